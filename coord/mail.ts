@@ -31,6 +31,9 @@ export interface MessageOptions {
 /** The sender of the board's own messages, and the author of log lines that no agent wrote. */
 export const BOARD_SENDER = "waysign";
 
+/** The condition for mail to another board's agent that the team's list does not have yet. */
+export const UNSENT_MAIL = "read_at IS NULL AND recipient_id LIKE '%:%'";
+
 const SELECT_MESSAGES = `SELECT messages.id, sender AS "from", name AS "to", text, at AS atMs, read_at AS readAtMs,
     is_from_person AS isFromPerson
   FROM messages JOIN agents ON agents.id = recipient_id`;

@@ -1,8 +1,11 @@
 // The board's side of one exchange with the team's list: what it asks, and what it makes of the answer. The
 // caller carries the two over the network, and holds no lock meanwhile.
+
 import type { Board } from "../board.ts";
 import { randomId } from "../ids.ts";
 import { membershipOf, startCopyOver, updateMembership } from "../membership.ts";
+import { purgeErasedText } from "../purge.ts";
+import { applyErasure } from "../tasks/erase.ts";
 import { type Renumbering, storeChanges } from "./incoming.ts";
 import { notifyOfGrantedClaims } from "./notices.ts";
 import { markMessagesSent, unsentMessages, waitingLines } from "./outgoing.ts";
@@ -45,7 +48,7 @@ export function finishExchange(
 ): ExchangeResult {
   const { verdict, listId, boardId, roster, changes } = answer;
   const dropped = { isUpToDate: false, renumberings: [] };
-  return board.write(({ wallMs }) => {
+  const result = board.write(({ wallMs }) => {
     const membership = membershipOf(board);
     if (membership?.generation !== generation) return dropped;
     if (roster && isForeignRoster(board, roster)) {
@@ -57,6 +60,7 @@ export function finishExchange(
     if (isNewList) startCopyOver(board);
     if (verdict === "accepted" || verdict === "outdated") markMessagesSent(board, request.messages);
 
+    for (const erasure of changes.erasures) applyErasure(board, erasure, request.machine);
     const afterNumber = isNewList ? 0 : membership.cursor.changeNumber;
     const renumberings = changes.upTo > afterNumber ? storeChanges(board, boardId, changes, afterNumber) : [];
     notifyOfGrantedClaims(board);
@@ -68,4 +72,6 @@ export function finishExchange(
     });
     return { isUpToDate: changes.isLastPage, renumberings };
   });
+  purgeErasedText(board);
+  return result;
 }

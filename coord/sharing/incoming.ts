@@ -1,12 +1,16 @@
 // Stores a page of the list's changes in the board's copy.
+
 import { agentById } from "../agents/agent.ts";
 import { storePost } from "../agents/posts.ts";
 import type { Board } from "../board.ts";
 import { sendMessage } from "../mail.ts";
+import { eraseForgottenText } from "../tasks/erase.ts";
 import { insertTask, nextNumber, writeFields } from "../tasks/fields.ts";
+import { forgottenOn } from "../tasks/forgotten.ts";
 import { isRefused, type LogLine, replaceLines, selectLines } from "../tasks/log.ts";
 import { storeSharedPlan } from "../tasks/plans.ts";
 import { reloadTask, type Task, taskByNumber, taskByUid } from "../tasks/task.ts";
+import { withKeptHead, withKeptLine } from "./expired.ts";
 import { notifyOfChanges, notifyOfNewNumber } from "./notices.ts";
 import type { Changed, Changes, SharedLine, SharedMessage, TaskHead } from "./protocol.ts";
 import { agentNamedBy, idOnBoard, storeRoster } from "./remote-agents.ts";
@@ -35,6 +39,7 @@ export function storeChanges(
       if (!linesByTask.get(line.taskUid)?.push(line)) linesByTask.set(line.taskUid, [line]);
     }
     for (const [uid, lines] of linesByTask) storeLines(board, ownBoardId, reloadTask(board, { uid }), lines);
+    for (const head of fresh(changes.heads)) eraseForgottenText(board, head);
     for (const plan of fresh(changes.plans)) storeSharedPlan(board, plan);
     for (const message of fresh(changes.messages)) storeMessage(board, ownBoardId, message);
     for (const other of fresh(changes.boards))
@@ -58,7 +63,7 @@ function storeHeads(board: Board, heads: readonly TaskHead[]): Renumbering[] {
     const [known, rival] = [taskByUid(board, head.uid), taskByNumber(board, head.number)];
     if (rival && rival.uid !== head.uid) giveWay(rival);
     if (known && known.number !== head.number) giveWay(known);
-    storeHead(board, head, known);
+    storeHead(board, withKeptHead(board, head, known), known);
   }
   return [...formerNumbers].map(([uid, formerNumber]) => {
     board.run(
@@ -93,7 +98,7 @@ function storeHead(
 
 function storeLines(board: Board, ownBoardId: string, before: Task, shared: readonly SharedLine[]): void {
   const known = new Map(selectLines(board, "WHERE task_uid = ?", before.uid).map((line) => [line.id, line]));
-  const lines = shared.map((line) => lineOnBoard(board, ownBoardId, line));
+  const lines = shared.map((line) => withKeptLine(lineOnBoard(board, ownBoardId, line), known.get(line.id)));
   const isNews = (line: LogLine): boolean => {
     const earlier = known.get(line.id);
     return !earlier || (isRefused(line) && !isRefused(earlier));
@@ -118,6 +123,7 @@ function lineOnBoard(board: Board, ownBoardId: string, line: SharedLine): Shared
 /** Mail from another machine is never labelled as the person's, since a teammate is not this agent's user. */
 function storeMessage(board: Board, ownBoardId: string, message: SharedMessage): void {
   const { uid, recipientId, text, wakes, taskUid } = message;
+  if (forgottenOn(board).has(uid)) return;
   const sender = agentNamedBy(board, ownBoardId, message);
   if (!sender) return;
   if (recipientId === null) {

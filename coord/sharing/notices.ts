@@ -1,11 +1,13 @@
 // Tells this board's agents what the team's list has done to their claims. Each board words these notices
 // itself, so no other machine can write mail in waysign's name.
+
 import type { Agent } from "../agents/agent.ts";
 import type { Board } from "../board.ts";
 import { defineFact } from "../facts.ts";
 import { notify } from "../mail.ts";
 import { BY_FORCE, notifyHolderToStop } from "../tasks/claims.ts";
 import { notifyHolderOfEdit } from "../tasks/edit.ts";
+import { forgottenOn } from "../tasks/forgotten.ts";
 import { isRefused, type LogLine, lineOfStatus } from "../tasks/log.ts";
 import { type Task, taskLabel, tasksHeldBy } from "../tasks/task.ts";
 import type { SharedLine } from "./protocol.ts";
@@ -35,7 +37,10 @@ export function notifyOfChanges(board: Board, before: Task, after: Task, news: r
 function notifyOfRefusal(board: Board, { uid, number, holder, status }: Task, { agentId }: LogLine): void {
   if (agentId === null) return;
   const now = holder ? `${holder} holds it now` : `It is ${status} now`;
-  const text = `The team's list refused your change to ${taskLabel(number)}, because your claim had ended. ${now}. What you wrote is in its log.`;
+  const kept = forgottenOn(board).has(uid)
+    ? "It was forgotten, with what you wrote"
+    : "What you wrote is in its log";
+  const text = `The team's list refused your change to ${taskLabel(number)}, because your claim had ended. ${now}. ${kept}.`;
   notify(board, agentId, text, { taskUid: uid });
 }
 

@@ -1,9 +1,11 @@
 // Collects what a board has for the team's list: proposals, its holders' waiting changes, mail and posts.
+
 import { basename } from "node:path";
 import { isLiveAgent } from "../agents/liveness.ts";
 import type { Board } from "../board.ts";
 import { boardOfAgent } from "../ids.ts";
 import { EXCHANGE_MAX } from "../limits.ts";
+import { UNSENT_MAIL } from "../mail.ts";
 import { fieldsOf, withoutCycles, writeFields } from "../tasks/fields.ts";
 import { fieldsAfter, logOf, replayLog, selectLines } from "../tasks/log.ts";
 import { unsharedPlans } from "../tasks/plans.ts";
@@ -15,8 +17,6 @@ const lineIs = (sharing: "local" | "waiting"): string => `sharing != 'shared' AN
 
 const TASKS_WITH_HISTORY = `SELECT task_uid AS uid FROM task_log WHERE ${lineIs("local")}
   UNION ALL SELECT uid FROM tasks WHERE NOT is_shared`;
-
-const UNSENT_MAIL = "read_at IS NULL AND recipient_id LIKE '%:%'";
 
 /** Runs `rule`, and returns its result with the log lines that it has written. */
 export function withNewLines<Result>(

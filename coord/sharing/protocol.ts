@@ -3,10 +3,12 @@
 // The rules of claims, prerequisites and logs run only on boards. A board applies a rule to its copy of the
 // list, and proposes the rows that this would write. The server accepts them only if what the rule has read is
 // still current, so it needs to know none of the rules.
+
 import type { AgentState } from "../agents/liveness.ts";
 import type { MessageOptions } from "../mail.ts";
 import type { Cursor } from "../membership.ts";
 import type { Area } from "../reservations/reservations.ts";
+import type { AgedErasure } from "../tasks/erase.ts";
 import type { TaskFields } from "../tasks/fields.ts";
 import type { LogLine } from "../tasks/log.ts";
 import type { SharedPlan } from "../tasks/plans.ts";
@@ -116,16 +118,19 @@ export interface Changes {
   plans: Changed<SharedPlan>[];
   boards: Changed<SharedBoard>[];
   messages: Changed<SharedMessage>[];
+  /** All after the cursor, even beyond this page, since a board needs a title to find the mail that quotes it. */
+  erasures: Changed<AgedErasure>[];
 }
 
 /**
  * - accepted: the list has all that was sent.
  * - outdated: the same, except the proposal, which rested on an old copy.
  * - overtaken: the list has a newer roster of this board, so nothing was taken.
+ * - behind: something has been forgotten since the cursor. Nothing was taken, since it might bring that back.
  * - start_over: the cursor is not one of this list, so nothing was taken. The changes start from the beginning.
  * - read_only: the token may not write, so nothing was taken.
  */
-export type Verdict = "accepted" | "outdated" | "overtaken" | "start_over" | "read_only";
+export type Verdict = "accepted" | "outdated" | "overtaken" | "behind" | "start_over" | "read_only";
 
 export interface ExchangeAnswer {
   verdict: Verdict;

@@ -1,4 +1,5 @@
 // Adding tasks and editing their fields.
+
 import type { Agent } from "../agents/agent.ts";
 import type { Board } from "../board.ts";
 import { randomId } from "../ids.ts";
@@ -13,6 +14,7 @@ import {
   type TaskFields,
   writeFields,
 } from "./fields.ts";
+import { forgottenOn } from "./forgotten.ts";
 import { appendChange, type LogLine } from "./log.ts";
 import type { TaskOutcome } from "./outcome.ts";
 import { reloadTask, type Task, taskByNumber, taskLabel } from "./task.ts";
@@ -74,6 +76,7 @@ export function editTask(board: Board, agent: Agent, number: number, edit: TaskE
     const task = taskByNumber(board, number);
     const unknown = task ? firstUnknown(board, edit) : number;
     if (!task || unknown !== undefined) return { kind: "unknown", number: unknown ?? number };
+    if (forgottenOn(board).has(task.uid)) return { kind: "forgotten", task };
     const wanted = applyEdit(board, fieldsOf(board, task), edit);
     const cycle = cycleThrough(board, task.uid, wanted.after);
     if (cycle) return { kind: "cycle", numbers: cycle.map((uid) => reloadTask(board, { uid }).number) };

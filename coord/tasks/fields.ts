@@ -2,6 +2,8 @@
 // not among them, since those follow from its log (see log.ts).
 
 import type { Board } from "../board.ts";
+import { erasedFields, FORGOTTEN } from "./erasure.ts";
+import { forgottenOn } from "./forgotten.ts";
 import { DEFAULT_PRIORITY, descriptionOf, PRIORITIES, type Priority, reloadTask, type Task } from "./task.ts";
 
 export interface TaskFields {
@@ -48,8 +50,9 @@ export function fieldsOf(board: Board, task: Task): TaskFields {
   };
 }
 
-export function writeFields(board: Board, uid: string, fields: TaskFields): Task {
+export function writeFields(board: Board, uid: string, given: TaskFields): Task {
   const { redact } = board.runtime;
+  const fields = forgottenOn(board).has(uid) ? erasedFields(given, FORGOTTEN) : given;
   board.run(
     "UPDATE tasks SET title = ?, description = ?, priority = ?, issue = ? WHERE uid = ?",
     redact(fields.title).replace(/\s+/g, " ").trim(),

@@ -8,7 +8,9 @@ import { randomId } from "../ids.ts";
 import { BOARD_SENDER } from "../mail.ts";
 import { isSharing } from "../membership.ts";
 import { endTaskReservations } from "../reservations/reservations.ts";
+import { erasedLine, FORGOTTEN, isLineForgotten } from "./erasure.ts";
 import type { TaskFields } from "./fields.ts";
+import { forgottenOn } from "./forgotten.ts";
 import { reloadTask, type Task, type TaskStatus } from "./task.ts";
 
 export const LINE_KINDS = [
@@ -233,7 +235,9 @@ const insertLine = (sharing: string): string =>
  */
 function writeLines(board: Board, task: Task, lines: readonly LogLine[], sql: string): Task {
   return board.write(() => {
-    for (const line of lines) {
+    const forgotten = forgottenOn(board);
+    for (const given of lines) {
+      const line = isLineForgotten(forgotten, task.uid, given) ? erasedLine(given, FORGOTTEN) : given;
       board.run(sql, {
         ...line,
         uid: task.uid,

@@ -1,7 +1,9 @@
 // Merges tasks that were read from task files into the board. A merge adds log lines and never removes one,
 // so checking out an older version of a file cannot undo a change.
+
 import type { Board } from "../board.ts";
 import { notify } from "../mail.ts";
+import { eraseForgottenText, eraseNewlyFiled } from "./erase.ts";
 import { fieldsOf, insertTask, nextNumber, type TaskFields, withoutCycles, writeFields } from "./fields.ts";
 import { appendLines, fieldsAfter, type LogLine, logOf } from "./log.ts";
 import { type Task, taskByNumber, taskByUid, taskLabel } from "./task.ts";
@@ -61,7 +63,8 @@ function insert(
     { ...identity, uid: incoming.uid, fileName: incoming.fileName },
     withoutCycles(board, incoming.uid, fieldsAfter(incoming.fields, incoming.log)),
   );
-  return appendLines(board, task, incoming.log);
+  appendLines(board, task, incoming.log);
+  return eraseNewlyFiled(board, task);
 }
 
 function update(board: Board, task: Task, incoming: TaskFromFile): void {
@@ -74,6 +77,7 @@ function update(board: Board, task: Task, incoming: TaskFromFile): void {
     writeFields(board, task.uid, withoutCycles(board, task.uid, fields));
   }
   const { holderId } = appendLines(board, task, newLines);
+  eraseForgottenText(board, task);
   if (task.holderId && holderId !== task.holderId) {
     notify(
       board,

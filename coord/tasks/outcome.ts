@@ -4,7 +4,7 @@ import type { Task } from "./task.ts";
 /** The reasons why a request about a task can be refused. */
 export type TaskRefusal =
   | { kind: "unknown"; number: number }
-  | { kind: "finished"; task: Task }
+  | { kind: "finished" | "forgotten"; task: Task }
   /**
    * The caller does not hold the task: another agent does ("held"), or nobody does ("not_holder"). `takenBy`
    * names the agent that took it from the caller, if one did.

@@ -1,7 +1,10 @@
 // What the board remembers of the plans that were imported, so that the next import of one can tell which
 // tasks are its own, and what has changed in it.
+
 import type { Board } from "../board.ts";
 import { randomId } from "../ids.ts";
+import { erasedPlan } from "./erasure.ts";
+import { forgottenOn } from "./forgotten.ts";
 
 export interface PlanName {
   format: string;
@@ -52,7 +55,10 @@ export function savePlan<Snapshot>(board: Board, { id, snapshots, ...name }: Sto
 export const storeSharedPlan = (board: Board, plan: SharedPlan): void =>
   writePlan(board, plan, { isShared: true });
 
-function writePlan(board: Board, { tasks, ...plan }: SharedPlan, { isShared }: { isShared: boolean }): void {
+function writePlan(board: Board, given: SharedPlan, { isShared }: { isShared: boolean }): void {
+  const forgotten = forgottenOn(board);
+  if (forgotten.has(given.uid)) return;
+  const { tasks, ...plan } = erasedPlan(given, forgotten.touches);
   board.run(
     `INSERT INTO plans (uid, format, file, title, is_shared) VALUES (:uid, :format, :file, :title, :isShared)
      ON CONFLICT DO UPDATE SET file = :file, title = :title, is_shared = :isShared`,
@@ -68,8 +74,19 @@ function writePlan(board: Board, { tasks, ...plan }: SharedPlan, { isShared }: {
 }
 
 /** The plans that the team's list does not have as they are here. */
-export function unsharedPlans(board: Board): SharedPlan[] {
-  const sql = "SELECT id, uid, format, file, title FROM plans WHERE NOT is_shared ORDER BY id";
+export const unsharedPlans = (board: Board): SharedPlan[] => selectPlans(board, "NOT is_shared");
+
+/** Deletes the plans that are forgotten, and erases the other plans' entries of forgotten tasks. */
+export function eraseForgottenOfPlans(board: Board): void {
+  const isForgotten = "uid IN (SELECT id FROM forgotten)";
+  board.run(`DELETE FROM plan_tasks WHERE plan_id IN (SELECT id FROM plans WHERE ${isForgotten})`);
+  board.run(`DELETE FROM plans WHERE ${isForgotten}`);
+  for (const plan of selectPlans(board, "is_shared")) writePlan(board, plan, { isShared: true });
+  for (const plan of unsharedPlans(board)) writePlan(board, plan, { isShared: false });
+}
+
+function selectPlans(board: Board, condition: string): SharedPlan[] {
+  const sql = `SELECT id, uid, format, file, title FROM plans WHERE ${condition} ORDER BY id`;
   return board
     .all<PlanName & { id: number; uid: string }>(sql)
     .map(({ id, ...plan }) => ({ ...plan, tasks: tasksOfPlan(board, id) }));

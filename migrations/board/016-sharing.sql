@@ -20,9 +20,10 @@ ALTER TABLE task_log ADD COLUMN sharing TEXT NOT NULL DEFAULT 'local'
   CHECK (sharing IN ('local', 'waiting', 'shared'));
 CREATE INDEX task_log_unshared ON task_log (sharing, task_uid) WHERE sharing != 'shared';
 
--- The team's list has the last word on its lines: it may refuse a waiting one, and erase a forgotten one.
+-- The team's list has the last word on its lines, since it may refuse a waiting one. Any line can be forgotten.
 DROP TRIGGER task_log_keeps_text;
-CREATE TRIGGER task_log_keeps_text BEFORE UPDATE ON task_log WHEN 'shared' NOT IN (OLD.sharing, NEW.sharing)
+CREATE TRIGGER task_log_keeps_text BEFORE UPDATE ON task_log
+WHEN 'shared' NOT IN (OLD.sharing, NEW.sharing) AND NEW.reason != '(forgotten)'
 BEGIN SELECT RAISE(ABORT, 'the task log is append-only'); END;
 
 -- Set on a post or a message that crosses boards, so that it arrives once.
@@ -33,3 +34,8 @@ CREATE UNIQUE INDEX messages_by_uid ON messages (uid) WHERE uid IS NOT NULL;
 
 ALTER TABLE posts ADD COLUMN is_unsent INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX posts_unsent ON posts (id) WHERE is_unsent;
+
+-- The ids of the tasks, log lines, plans, posts and messages that `forget` has erased, and of the erasures.
+CREATE TABLE forgotten (
+  id TEXT PRIMARY KEY
+) STRICT, WITHOUT ROWID;

@@ -11,6 +11,8 @@ CREATE TABLE task_lists (
   edited_number bigint NOT NULL DEFAULT 0,
   -- The last change that boards should fetch at once. A renewed lease is none.
   announced_number bigint NOT NULL DEFAULT 0,
+  -- The last change that erased something. The list takes nothing from a board that has not fetched it.
+  erased_number bigint NOT NULL DEFAULT 0,
   -- When any board last reached the list. Like the leases, it is in milliseconds since 1970, on this server's clock.
   heard_ms bigint NOT NULL DEFAULT 0
 );
@@ -49,6 +51,8 @@ CREATE TABLE tasks (
   edited_number bigint NOT NULL,
   change_number bigint NOT NULL,
   changed_at timestamptz NOT NULL DEFAULT now(),
+  -- Its change number when retention last erased its texts.
+  expired_number bigint NOT NULL DEFAULT 0,
   PRIMARY KEY (project_id, uid),
   UNIQUE (project_id, number)
 );
@@ -97,6 +101,10 @@ CREATE TABLE task_messages (
 );
 
 CREATE INDEX task_messages_by_change ON task_messages (project_id, change_number);
+
+-- What `forget` has erased of the tasks, by id, and the change of the project's list that did so. Such a
+-- tombstone has no selection, so it means nothing to an older client.
+ALTER TABLE tombstones ADD COLUMN tasks jsonb, ADD COLUMN list_number bigint;
 
 -- When a service last started. No board could renew its lease through it before that.
 ALTER TABLE knowledge_base ADD COLUMN served_since_ms bigint NOT NULL DEFAULT 0;

@@ -7,6 +7,7 @@ import { restoreRecordsCall } from "./backup/restore-records.ts";
 import { casesCall, reviewCaseCall } from "./cases/cases.ts";
 import { packagesCall, setPackageCall } from "./cases/packages.ts";
 import { forgetCall } from "./deletion/forget.ts";
+import { forgetTasksCall } from "./deletion/forget-tasks.ts";
 import { prunableCall, pruneCall, retentionCall, setRetentionCall } from "./deletion/retention.ts";
 import { failureCall, failuresCall } from "./failures/failures.ts";
 import { setLinkCall } from "./failures/links.ts";
@@ -77,6 +78,7 @@ export const KNOWLEDGE_CALLS = [
   unfixedCall,
   // Deletion and audit
   forgetCall,
+  forgetTasksCall,
   retentionCall,
   setRetentionCall,
   prunableCall,

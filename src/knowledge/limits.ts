@@ -20,6 +20,12 @@ export const SHARED_TASKS = {
   batchRequests: 200,
   /** How old the times at which a board's agents were last seen may get on other boards. */
   rosterAgeMs: MINUTE,
+  /** How many tasks are read at a time, with their logs, to be erased or moved. */
+  batchTasks: 200,
+  /** How long the list keeps posts, mail, and the roster of a board whose lease has run out. */
+  keptDays: 30,
+  /** The lease of a restored holder whose own is not in the backup. */
+  unknownLeaseMs: 15 * MINUTE,
 };
 export const PUSH_EVENTS_MAX = 500;
 /** How many recent lookups `stats` measures, and how many of the most repeated failures it lists. */
@@ -36,7 +42,7 @@ export const SAVED_MS = { recorded: 5 * MINUTE, max: 30 * MINUTE };
  */
 export const ELSEWHERE = { withinMs: 15 * MINUTE, pulled: 200, occurrencesRead: 200, named: 3 };
 
-export const RETENTION_DAYS_DEFAULT = { samples: 7, failures: 90, audit: 365 };
+export const RETENTION_DAYS_DEFAULT = { samples: 7, failures: 90, audit: 365, tasks: 365 };
 export const RETENTION_DAYS_MAX = 36_500;
 /** The size of one batch of a restore. A larger record is sent on its own. */
 export const RESTORE_BATCH = { records: 200, chars: MIB / 2 };

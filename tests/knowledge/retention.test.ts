@@ -63,6 +63,7 @@ for (const engine of engines) {
         samples: 7,
         failures: 90,
         audit: 30,
+        tasks: 365,
       });
       await prune();
       expect(await project.audit()).toEqual([]);

@@ -1,8 +1,11 @@
 // The board's side of `waysign forget`. A sync brings the knowledge base's tombstones, and this file erases
-// what they cover from the outbox, the board's copy and past notices.
+// what they cover from the outbox, the board's copy and past notices. A tombstone may instead name tasks, and so
+// reaches a board that no longer shares them.
+
 import type { Board } from "../../../coord/board.ts";
 import { defineFact } from "../../../coord/facts.ts";
 import { eraseEvents, eventsAfter, type QueuedEvent } from "../../../coord/outbox.ts";
+import { applyErasure } from "../../../coord/tasks/erase.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import type { EventBody, FixPayload } from "../../knowledge/model/events.ts";
 import type { JoinResponse } from "../../knowledge/model/sync.ts";
@@ -43,7 +46,10 @@ export function applyTombstones(
   return board.write(({ wallMs }) => {
     const applied = new Set(appliedTombstones(board).map(({ id }) => id));
     const fresh = tombstones.filter(({ id }) => !applied.has(id));
-    for (const tombstone of fresh) erase(board, tombstone, wallMs - tombstone.ageMs, machine);
+    for (const { ageMs, ...tombstone } of fresh) {
+      if (tombstone.tasks) applyErasure(board, { ...tombstone.tasks, ageMs }, machine);
+      else erase(board, tombstone, wallMs - ageMs, machine);
+    }
     const kept = fresh.map(({ ageMs, ...tombstone }) => ({ ...tombstone, from }));
     if (fresh.length > 0) appliedFact.write(board, [...(appliedFact.read(board) ?? []), ...kept]);
     return fresh.length > 0;

@@ -1,25 +1,35 @@
 import * as z from "zod/mini";
 import { randomId } from "../../../coord/ids.ts";
+import { taskLabel } from "../../../coord/tasks/task.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { MACHINE_NAME_CHARS_MAX, PROJECT_NAME_CHARS_MAX } from "../../core/limits.ts";
-import { fingerprint, flag, moment, text } from "../../core/operations/fields.ts";
+import { fingerprint, flag, moment, taskIdField, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { plural } from "../../core/text/text.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { ForgetResult } from "../../knowledge/deletion/forget.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { STATS } from "../../knowledge/limits.ts";
-import { describeSelection, type ForgetSelection } from "../../knowledge/model/tombstones.ts";
+import {
+  describeSelection,
+  type ForgetSelection,
+  type ForgottenTasks,
+  noForgottenTasks,
+} from "../../knowledge/model/tombstones.ts";
 import { failureOnBoard } from "../board-copy/failures/failures.ts";
 import { inProject } from "../operations/lookup.ts";
 import { allProjects } from "../operations/shared-fields.ts";
+import { forgetInList, forgetTask } from "./forget-tasks.ts";
 
 export const forget = defineOperation({
   name: "forget",
-  summary: "Erase a failure, a project, a host or a span of time, on every machine.",
+  summary: "Erase a failure, a task, a project, a host or a span of time, on every machine.",
   input: z
     .object({
       fingerprint: z.optional(fingerprint),
+      task: z.optional(
+        taskIdField("A task, which stays as a stub without text, and is cancelled if it is open"),
+      ),
       host: z.optional(
         text("What came from this agent host, or from the machine of this name", MACHINE_NAME_CHARS_MAX),
       ),
@@ -31,24 +41,48 @@ export const forget = defineOperation({
     })
     .check(
       z.refine(
-        (input) => Boolean(input.fingerprint ?? input.host ?? input.since ?? input.until ?? input.project),
-        "needs a fingerprint, a project, a host, or a time",
+        (input) =>
+          input.task !== undefined ||
+          Boolean(input.fingerprint ?? input.host ?? input.since ?? input.until ?? input.project),
+        "needs a fingerprint, a task, a project, a host, or a time",
       ),
       z.refine(
         ({ since, until }) => !since || !until || since < until,
         "has a span of time that ends before it begins",
       ),
       z.refine((input) => !(input.project && input.all_projects), "cannot be for one project and for all"),
+      z.refine(
+        (input) =>
+          input.task === undefined ||
+          !(input.fingerprint ?? input.host ?? input.since ?? input.until ?? input.all_projects),
+        "takes no other condition with a task, except its project",
+      ),
     ),
-  async run(context: KnowledgeContext, { fingerprint: failure, host, since, until, yes = false, ...scope }) {
+  async run(
+    context: KnowledgeContext,
+    { fingerprint: failure, task, host, since, until, yes = false, ...scope },
+  ) {
     const selection: ForgetSelection = { fingerprints: failure ? [failure] : undefined, host, since, until };
     const { knowledge, projectId } = await inProject(context, scope.project);
+    if (task !== undefined) {
+      const { title, isOnlyHere, ...tasks } = await forgetTask(context, { knowledge, projectId }, task, yes);
+      if (yes) await context.synced();
+      const { globalFixesLeft: _, ...nothingElse } = nothingFound();
+      const named = `task ${taskLabel(task)}${title ? ` (${JSON.stringify(title)})` : ""}`;
+      return {
+        forgotten: yes,
+        selection: named,
+        projects: 1,
+        ...nothingElse,
+        tasks: tasksView(tasks, isOnlyHere ? "board" : "list"),
+      };
+    }
     const projectIds = scope.all_projects ? (await knowledge.projects({})).map(({ id }) => id) : [projectId];
     const preview = await forgetInEach(context, knowledge, projectIds, selection, false);
     if (failure && preview.examples.length + preview.cases === 0 && !failureOnBoard(context.board, failure))
       throw nothingThere(failure, preview);
 
-    const { globalFixesLeft, ...counts } = yes
+    const { globalFixesLeft, tasks, ...counts } = yes
       ? await forgetInEach(context, knowledge, projectIds, selection, true)
       : preview;
     if (yes) await context.synced();
@@ -58,8 +92,27 @@ export const forget = defineOperation({
       selection: describeSelection(selection),
       projects: projectIds.length,
       ...counts,
+      tasks: tasksView(tasks),
     };
   },
+});
+
+/** `oneIn` is set for a single task, and says whether the team's list has it or only this board. */
+function tasksView({ open, ...counts }: ForgottenTasks, oneIn: "list" | "board" | null = null) {
+  return {
+    ...counts,
+    open: open.map(({ isCancelled, ...task }) => ({ ...task, cancelled: isCancelled })),
+    one_in: oneIn,
+  };
+}
+
+const nothingFound = (): ForgetResult => ({
+  failures: 0,
+  occurrences: 0,
+  fixes: 0,
+  cases: 0,
+  globalFixesLeft: 0,
+  examples: [],
 });
 
 /** Counts what the selection covers in each project, and with `erases` erases it. */
@@ -69,15 +122,9 @@ async function forgetInEach(
   projectIds: readonly string[],
   selection: ForgetSelection,
   erases: boolean,
-): Promise<ForgetResult> {
-  const total: ForgetResult = {
-    failures: 0,
-    occurrences: 0,
-    fixes: 0,
-    cases: 0,
-    globalFixesLeft: 0,
-    examples: [],
-  };
+): Promise<ForgetResult & { tasks: ForgottenTasks }> {
+  const total = { ...nothingFound(), tasks: noForgottenTasks() };
+  const { fingerprints, ...span } = selection;
   for (const [index, projectId] of projectIds.entries()) {
     context.report.progress(
       `${erases ? "Erasing" : "Counting"}: project ${index + 1} of ${projectIds.length}`,
@@ -87,6 +134,10 @@ async function forgetInEach(
     for (const name of ["failures", "occurrences", "fixes", "cases", "globalFixesLeft"] as const)
       total[name] += found[name];
     total.examples = [...total.examples, ...found.examples].slice(0, STATS.offenders);
+    if (fingerprints) continue;
+    const inList = await forgetInList(context, { knowledge, projectId }, { span }, erases);
+    for (const name of ["tasks", "lines", "messages", "plans"] as const) total.tasks[name] += inList[name];
+    total.tasks.open.push(...inList.open);
   }
   return total;
 }

@@ -18,7 +18,9 @@ const scheduleFact = defineFact<CleanUpSchedule>("tidied");
 const beyondNewest = (table: string, order: string, where = "true", rows = BOARD_KEPT.rows): string =>
   `rowid IN (SELECT rowid FROM ${table} WHERE ${where} ORDER BY ${order} DESC LIMIT -1 OFFSET ${rows})`;
 
-const LONG_GONE = "SELECT id FROM agents WHERE seen_at < :agentMs";
+/** An agent of another board may be known only from an old log line, so its time says little while it posts. */
+const LONG_GONE = `SELECT id FROM agents WHERE seen_at < :agentMs
+  AND NOT (remote IS NOT NULL AND id IN (SELECT agent_id FROM posts))`;
 /** The tables whose rows go with an agent that has long been gone. */
 const WITH_AGENT = [
   "sessions",
@@ -65,7 +67,7 @@ const STEPS = [
 
   ...WITH_AGENT.map((table) => `DELETE FROM ${table} WHERE agent_id IN (${LONG_GONE})`),
   `DELETE FROM messages WHERE at < :agentMs AND recipient_id IN (${LONG_GONE})`,
-  `DELETE FROM agents WHERE seen_at < :agentMs AND id NOT IN (
+  `DELETE FROM agents WHERE id IN (${LONG_GONE}) AND id NOT IN (
      SELECT agent_id FROM task_log WHERE agent_id IS NOT NULL UNION SELECT holder_id FROM tasks WHERE holder_id IS NOT NULL
      UNION SELECT parent_id FROM agents WHERE parent_id IS NOT NULL
      UNION SELECT agent_id FROM reservations UNION SELECT recipient_id FROM messages

@@ -47,7 +47,8 @@ export const projectLink = defineOperation({
   async run(context: KnowledgeContext, { name, yes }) {
     if (!yes) {
       throw new WaysignError("bad_input", {
-        message: "Linking merges two projects' failures and fixes for good, so a person must confirm it.",
+        message:
+          "Linking merges two projects' failures, fixes and shared tasks for good, so a person must confirm it.",
         next: "Nothing changed. If you are an agent, ask your user. A person adds --yes.",
       });
     }

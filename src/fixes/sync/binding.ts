@@ -6,6 +6,7 @@ import type { Board } from "../../../coord/board.ts";
 import { ifWritable } from "../../../coord/fault.ts";
 import { randomId } from "../../../coord/ids.ts";
 import { eventAt, lastPosition, markAllUnsent } from "../../../coord/outbox.ts";
+import { purgeErasedText, requestPurge } from "../../../coord/purge.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { senderOf } from "../../core/workspace/caller/sender.ts";
 import { projectName, projectOrigin, rootCommits } from "../../core/workspace/project.ts";
@@ -81,7 +82,8 @@ export async function bind(
   // Tombstones have erased something, so remove its remains from the SQLite file too. A board that has never
   // pulled or queued anything has none.
   if (state.generation !== bound.generation && (before.pulledAtMs || lastPosition(board) > 0))
-    ifWritable(() => board.purgeDeletedRows());
+    ifWritable(() => requestPurge(board));
+  purgeErasedText(board);
   return { state, joined, movedFrom, mayWrite: access !== "read" };
 }
 

@@ -72,7 +72,7 @@ async function findProjectId({ workspace }: Context, knowledge: Knowledge): Prom
 
 /**
  * Copies the history by way of a backup file, so that a slow upload does not keep the source busy. `isOwn`
- * means that the target is the user's own embedded database.
+ * means that the target is the user's own embedded database. Tasks do not go along: only a board shares them.
  */
 export async function copyHistory(
   context: KnowledgeContext,

@@ -29,7 +29,7 @@ export async function checkBackup(path: string, progress: Progress): Promise<voi
 export async function restoreBackup(
   path: string,
   { knowledge, actor, progress, place, skips = [] }: RestoreOptions,
-): Promise<RestoreResult & { projects: number }> {
+): Promise<Required<RestoreResult> & { projects: number }> {
   const restoreId = randomId();
   const total = {
     projects: 0,
@@ -38,6 +38,7 @@ export async function restoreBackup(
     fixes: 0,
     forgotten: 0,
     unheeded: [] as ForgetSelection[],
+    list: { tasks: 0, renumbered: 0, unheeded: [] as string[] },
   };
   let batch = { projectId: GLOBAL_SCOPE, records: [] as BackupRecord[], chars: 0 };
 
@@ -47,6 +48,8 @@ export async function restoreBackup(
     const added = await knowledge.absorb({ projectId, records, restoreId, actor });
     for (const name of ["failures", "occurrences", "fixes", "forgotten"] as const) total[name] += added[name];
     total.unheeded.push(...added.unheeded);
+    for (const name of ["tasks", "renumbered"] as const) total.list[name] += added.list?.[name] ?? 0;
+    total.list.unheeded.push(...(added.list?.unheeded ?? []));
     batch = { projectId, records: [], chars: 0 };
   }
 

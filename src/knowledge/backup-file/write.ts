@@ -16,6 +16,7 @@ import { isBackup } from "./read.ts";
 
 export interface BackupSummary extends RecordCounts {
   projects: number;
+  tasks: number;
   bytes: number;
 }
 
@@ -26,6 +27,9 @@ const CHUNK_CHARS = 256 * 1024;
 /**
  * Writes to a temporary file, and renames it only once it is complete and synced to disk. An earlier backup
  * at the same path is therefore safe until then.
+ *
+ * With `projectId` it holds the history that `team join` copies. That has no tasks, which reach a team only from
+ * a board that shares them.
  */
 export async function writeBackup(
   knowledge: Knowledge,
@@ -73,7 +77,7 @@ async function writeLines(
 
   add({ waysign_backup: BACKUP_FORMAT, waysign: packageVersion(), made_at: isoTime(Date.now()) });
   progress("Reading the knowledge base");
-  await knowledge.dump({ projectId }, async (page) => {
+  await knowledge.dump({ projectId, withTasks: projectId === undefined }, async (page) => {
     page.forEach(add);
     page.forEach(count);
     records += page.length;
@@ -87,11 +91,12 @@ async function writeLines(
 }
 
 function recordCounter(): { counts: Omit<BackupSummary, "bytes">; count(record: BackupRecord): void } {
-  const counts = { projects: 0, failures: 0, occurrences: 0, fixes: 0 };
+  const counts = { projects: 0, failures: 0, occurrences: 0, fixes: 0, tasks: 0 };
   let previous: string | undefined;
   function count(record: BackupRecord): void {
     if (record.kind === "project") counts.projects++;
     if (record.kind === "fix") counts.fixes++;
+    if (record.kind === "task") counts.tasks++;
     const fingerprint = record.kind === "failure" ? record.failure.fingerprint : undefined;
     if (fingerprint && fingerprint !== previous) counts.failures++;
     if (record.kind === "failure") counts.occurrences += record.occurrences.length;

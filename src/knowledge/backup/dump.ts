@@ -13,6 +13,7 @@ import { FAILURE_COLUMNS } from "../failures/failures.ts";
 import type { BackupRecord, TakePage } from "../model/backup-records.ts";
 import { listProjects } from "../projects/projects.ts";
 import { isoText } from "../sql/expressions.ts";
+import { STORED_PLANS, STORED_TASKS } from "../tasks/stored.ts";
 
 export const BACKUP = { occurrencesPerRecord: 200, eventsPerRecord: 1000, recordsPerPage: 100 };
 
@@ -95,33 +96,47 @@ const SECTIONS = [
   asRecords("events", OTHER_EVENTS),
 ];
 
+/** A plan refers to its tasks, so it comes after them. */
+const TASK_SECTIONS = [asRecords("task", `${STORED_TASKS} ORDER BY number`), asRecords("plan", STORED_PLANS)];
+
 /** Passes everything, or one project, to `take` a page at a time, all from one snapshot of the database. */
 export const dumpCall = defineCall({
   name: "dump",
   needs: "read",
-  input: z.object({ projectId: z.optional(field.name) }),
+  // Tasks come only if they are asked for, since an older client would write a file that it cannot read.
+  input: z.object({ projectId: z.optional(field.name), withTasks: z.optional(z.boolean()) }),
   projects: ({ projectId }) => (projectId ? [projectId] : "all"),
   restrictRequest(request, token) {
     if (!request.projectId) token.requireAdminOfAll();
     return request;
   },
-  run({ db }, { projectId }, take: TakePage): Promise<void> {
+  run({ db }, { projectId, withTasks }, take: TakePage): Promise<void> {
     return db.transaction(async (transaction) => {
       if (projectId === undefined) {
         await take([{ kind: "retention", days: await retentionDays(transaction) }]);
-        await dumpScope(transaction, GLOBAL_SCOPE, take);
+        await dumpScope(transaction, GLOBAL_SCOPE, SECTIONS, take);
       }
       for (const project of await listProjects(transaction)) {
         if (project.id !== (projectId ?? project.id)) continue;
         await take([project]);
-        await dumpScope(transaction, project.id, take);
+        await dumpScope(
+          transaction,
+          project.id,
+          withTasks ? [...SECTIONS, ...TASK_SECTIONS] : SECTIONS,
+          take,
+        );
       }
     }, "snapshot");
   },
 });
 
-async function dumpScope(transaction: Transaction, scopeId: string, take: TakePage): Promise<void> {
-  for (const section of SECTIONS) {
+async function dumpScope(
+  transaction: Transaction,
+  scopeId: string,
+  sections: readonly string[],
+  take: TakePage,
+): Promise<void> {
+  for (const section of sections) {
     await transaction.query(`DECLARE records NO SCROLL CURSOR FOR ${section}`, [scopeId]);
     for (;;) {
       const rows = await transaction.query<{ record: BackupRecord }>(

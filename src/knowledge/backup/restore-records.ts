@@ -7,6 +7,7 @@ import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { audit } from "../audit-log.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
+import type { TokenScope } from "../calls/token-scope.ts";
 import { retentionDays, storeRetention } from "../deletion/retention.ts";
 import { findSelected } from "../deletion/selected.ts";
 import { addTombstone, tombstonesOf } from "../deletion/tombstones.ts";
@@ -26,8 +27,10 @@ import {
 import { EVENT_FORMAT } from "../model/events.ts";
 import { covers, type ForgetSelection, type ForgettableRecord } from "../model/tombstones.ts";
 import { lockProject } from "../sql/locks.ts";
+import { redactedPlan, redactedTask } from "../tasks/redact-request.ts";
 import { attributeTo } from "./attribution.ts";
 import { restoreFix } from "./restore-fix.ts";
+import { restoreList } from "./restore-tasks.ts";
 
 type IsForgotten = (thing: ForgettableRecord) => boolean;
 
@@ -71,7 +74,10 @@ export const restoreRecordsCall = defineCall({
     restoreId: field.name,
     actor: field.actor,
   }),
-  restrictRequest: (request, token) => ({ ...request, records: token.redact(request.records) }),
+  restrictRequest: (request, token) => ({
+    ...request,
+    records: request.records.map((record) => redactedRecord(token, record)),
+  }),
   run({ db }, request): Promise<RestoreResult> {
     const { actor, restoreId } = request;
     const records = request.records.filter(
@@ -83,7 +89,16 @@ export const restoreRecordsCall = defineCall({
     return db.transaction(async (transaction) => {
       const projectId = await lockProject(transaction, request.projectId);
       await lockGlobalIfTouched(transaction, ofKind("fix"));
-      const unheeded = await restoreTombstones(transaction, projectId, ofKind("tombstone"));
+      const unheeded = await restoreTombstones(
+        transaction,
+        projectId,
+        ofKind("tombstone").filter(({ tasks }) => !tasks),
+      );
+      const list = await restoreList(transaction, projectId, {
+        tombstones: ofKind("tombstone"),
+        tasks: ofKind("task"),
+        plans: ofKind("plan"),
+      });
       const isCovered = await forgottenIn(transaction, projectId);
       let forgotten = 0;
       function isForgotten(thing: ForgettableRecord): boolean {
@@ -115,10 +130,16 @@ export const restoreRecordsCall = defineCall({
           "failures and fixes",
           `${restoreId}-${projectId}`,
         );
-      return { ...added, unheeded, forgotten };
+      return { ...added, unheeded, forgotten, list };
     }, "long");
   },
 });
+
+function redactedRecord(token: TokenScope, record: BackupRecord): BackupRecord {
+  if (record.kind === "task") return redactedTask(token, record);
+  if (record.kind === "plan") return { ...record, plan: redactedPlan(token, record.plan) };
+  return token.redact(record);
+}
 
 function forgettableCase({ at, machine, snapshot }: RecordOf<"case">): ForgettableRecord {
   return { at, machine: machine ?? undefined, fingerprint: snapshot.fingerprint ?? undefined };
@@ -214,6 +235,7 @@ async function keepLongerRetention(
     samples: Math.max(ours.samples, days.samples),
     failures: Math.max(ours.failures, days.failures),
     audit: Math.max(ours.audit, days.audit),
+    tasks: Math.max(ours.tasks, days.tasks ?? 0),
   };
   if (!isDeepStrictEqual(ours, longer)) await storeRetention(transaction, longer, actor);
 }

@@ -13,14 +13,17 @@ import { ITS_FIXES } from "../failures/failures.ts";
 import { PRUNE_ROWS_MAX, RETENTION_DAYS_DEFAULT } from "../limits.ts";
 import type { Actor } from "../model/access.ts";
 import { retentionDaysSchema } from "../model/backup-records.ts";
-import type { PruneCounts, RetentionDays } from "../model/retention.ts";
+import { NOTHING_PRUNED, type PruneCounts, type RetentionDays } from "../model/retention.ts";
 import { nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
+import { TASK_RULES } from "./expire-tasks.ts";
 import { reindexMany, removeFailures, removeFixes } from "./remove.ts";
 
 interface RetentionRule {
+  /** The rows belong to a list of tasks, which has a lock of its own. */
+  isOfList?: boolean;
   /** The SQL that selects the `project_id` and a `key` of every row that is due for deletion. */
-  due(days: RetentionDays): string;
+  due(days: Required<RetentionDays>): string;
   remove(transaction: Transaction, projectId: string, keys: string[], actor: Actor): Promise<unknown>;
 }
 
@@ -86,18 +89,17 @@ const RULES: Record<keyof PruneCounts, RetentionRule> = {
     remove: (transaction, _projectId, ids) =>
       transaction.query("DELETE FROM audit WHERE id = ANY($1)", [ids]),
   },
+  ...TASK_RULES,
 };
-
-const NOTHING: PruneCounts = { samples: 0, payloads: 0, failures: 0, fixes: 0, audit: 0 };
 
 export const retentionCall = defineCall({
   name: "retention",
   needs: "read",
   input: field.nothing,
-  run: ({ db }) => retentionDays(db),
+  run: ({ db }): Promise<RetentionDays> => retentionDays(db),
 });
 
-export async function retentionDays(db: Queryable): Promise<RetentionDays> {
+export async function retentionDays(db: Queryable): Promise<Required<RetentionDays>> {
   const sql = "SELECT retention_days AS days FROM knowledge_base";
   return { ...RETENTION_DAYS_DEFAULT, ...(await queryRow<{ days: Partial<RetentionDays> }>(db, sql)).days };
 }
@@ -158,7 +160,7 @@ export const pruneCall = defineCall({
     const days = await retentionDays(db);
     for (const [name, rule] of Object.entries(RULES)) {
       const count = await db.transaction((transaction) => pruneBatch(transaction, rule, days, actor), "long");
-      if (count !== undefined) return { ...NOTHING, [name]: count };
+      if (count !== undefined) return { ...NOTHING_PRUNED, [name]: count };
     }
     await saveRoutine(db, { doneAtMs: await nowMs(db) });
     return null;
@@ -168,14 +170,16 @@ export const pruneCall = defineCall({
 /** Prunes one batch of one project, and returns its size, or undefined if nothing is due. */
 async function pruneBatch(
   transaction: Transaction,
-  { due, remove }: RetentionRule,
-  days: RetentionDays,
+  { due, remove, isOfList }: RetentionRule,
+  days: Required<RetentionDays>,
   actor: Actor,
 ): Promise<number | undefined> {
   const [first] = await transaction.query<{ project_id: string }>(`${due(days)} LIMIT 1`);
   if (!first) return undefined;
   const projectId = first.project_id;
   await lockProject(transaction, projectId);
+  if (isOfList)
+    await transaction.query("SELECT FROM task_lists WHERE project_id = $1 FOR NO KEY UPDATE", [projectId]);
   // The rows are selected again under the lock, because a fix for one of these failures may have just
   // arrived.
   const rows = await transaction.query<{ key: string }>(

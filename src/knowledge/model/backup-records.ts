@@ -6,11 +6,12 @@ import { RETENTION_DAYS_MAX } from "../limits.ts";
 import { caseRecord, packageRecord } from "./cases.ts";
 import { change, commitId, digest, failure, id, lookup, occurrence, source } from "./event-schema.ts";
 import { OUTCOMES, VERDICTS } from "./events.ts";
+import { erasureSchema, planRecord, taskRecord } from "./task-records.ts";
 import type { ForgetSelection } from "./tombstones.ts";
 
 /**
- * Format 2 added causes, the kinds of fix, `preexisting`, tokens' names and declined revisions. Every backup
- * of format 1 is also valid as format 2.
+ * Format 2 added causes, the kinds of fix, `preexisting`, tokens' names, declined revisions and shared
+ * tasks. Every backup of format 1 is also valid as format 2.
  */
 export const BACKUP_FORMAT = 2;
 
@@ -21,7 +22,12 @@ const tally = z.int32().check(z.gte(0));
 const days = z.int().check(z.gte(1), z.lte(RETENTION_DAYS_MAX));
 const { failure: _, ...circumstances } = occurrence.shape;
 
-export const retentionDaysSchema = z.object({ samples: days, failures: days, audit: days });
+export const retentionDaysSchema = z.object({
+  samples: days,
+  failures: days,
+  audit: days,
+  tasks: z.optional(days),
+});
 
 export const selectionSchema = z.object({
   fingerprints: z.optional(texts),
@@ -99,7 +105,10 @@ export const backupRecord = z.discriminatedUnion("kind", [
     at: time,
     selection: z.nullable(selectionSchema),
     fixIds: texts,
+    tasks: z.optional(z.nullable(erasureSchema)),
   }),
+  taskRecord,
+  planRecord,
   z.object({ kind: z.literal("link"), first: id, second: id, agent: z.string(), at: time }),
   z.object({ kind: z.literal("former"), former: id, fingerprint: id, isHeir: z.boolean() }),
   z.object({ kind: z.literal("events"), events: z.array(z.object({ id, kind: id, format: z.int32() })) }),
@@ -146,6 +155,16 @@ export interface RestoreResult extends RecordCounts {
   unheeded: ForgetSelection[];
   /** How many occurrences and fixes were skipped, because this knowledge base has forgotten them. */
   forgotten: number;
+  /** An older service does not send this. */
+  list?: RestoredTasks;
+}
+
+export interface RestoredTasks {
+  tasks: number;
+  /** How many of them have got another number, because the list had theirs. */
+  renumbered: number;
+  /** The labels of tasks that have text here which the backup records as forgotten. */
+  unheeded: string[];
 }
 
 export type TakePage = (records: BackupRecord[]) => Promise<void>;

@@ -1,5 +1,6 @@
 // Tombstones record what `waysign forget` has deleted, so that boards delete it too and a restore does not
 // bring it back. They are a stored format, in knowledge bases and in backups.
+import type { Erasure } from "../../../coord/tasks/erasure.ts";
 import type { EventOrigin } from "./events.ts";
 
 /**
@@ -23,7 +24,29 @@ export interface Tombstone {
    */
   selection: ForgetSelection | null;
   fixIds: string[];
+  /** Set only on a tombstone that has no selection and no fixes, which an older waysign therefore ignores. */
+  tasks?: Erasure | null;
 }
+
+/** What `forget` erases, or would erase, of a project's tasks. */
+export interface ForgottenTasks {
+  /** How many tasks lose any text. */
+  tasks: number;
+  lines: number;
+  /** Posts and mail. */
+  messages: number;
+  plans: number;
+  /** The open tasks that are cancelled, or that stay open and lose their title, description or issue. */
+  open: { id: string; holder: string | null; isCancelled: boolean }[];
+}
+
+export const noForgottenTasks = (): ForgottenTasks => ({
+  tasks: 0,
+  lines: 0,
+  messages: 0,
+  plans: 0,
+  open: [],
+});
 
 export interface ForgettableRecord extends Pick<EventOrigin, "at" | "host" | "machine"> {
   fingerprint?: string;

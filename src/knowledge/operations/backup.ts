@@ -1,10 +1,12 @@
 // `db backup` and `db restore`. A backup has one format for both engines: the embedded database and a server.
+
 import * as z from "zod/mini";
 import { userPath } from "../../core/files/paths.ts";
 import { PATH_CHARS_MAX } from "../../core/limits.ts";
 import type { Context } from "../../core/operations/context.ts";
 import { text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
+import { listed, plural } from "../../core/text/text.ts";
 import { checkBackup, describeLeftOut, restoreBackup } from "../backup-file/restore.ts";
 import { writeBackup } from "../backup-file/write.ts";
 import type { KnowledgeContext } from "../context.ts";
@@ -40,6 +42,7 @@ export const dbRestore = defineOperation({
       projects,
       unheeded: deletionsNotApplied,
       forgotten,
+      list,
       ...added
     } = await restoreBackup(path, restoring);
     if (forgotten > 0) context.warn(describeLeftOut(forgotten));
@@ -47,8 +50,16 @@ export const dbRestore = defineOperation({
       context.warn(
         `The backup records that ${describeSelection(selection)} was forgotten, and some of that is here. A restore deletes nothing, so it stays.`,
       );
+    if (list.renumbered > 0)
+      context.warn(
+        `The team's list had other tasks under the same numbers, so ${plural(list.renumbered, "restored task")} got the next free ones.`,
+      );
+    if (list.unheeded.length > 0)
+      context.warn(
+        `The backup records that text of ${listed(list.unheeded)} was forgotten, and that text is here. A restore deletes nothing, so it stays. \`waysign forget --task\` erases it.`,
+      );
     // Brings the restored fixes to this board at once.
     await context.syncForAllProjects();
-    return { file: path, projects, added };
+    return { file: path, projects, added, tasks_added: list.tasks };
   },
 });

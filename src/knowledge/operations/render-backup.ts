@@ -4,21 +4,22 @@ import { listed, plural } from "../../core/text/text.ts";
 import type { RecordCounts } from "../model/backup-records.ts";
 import type { dbBackup, dbRestore } from "./backup.ts";
 
-export function describeCounts({ failures, occurrences, fixes }: RecordCounts): string {
+export function describeCounts({ failures, occurrences, fixes }: RecordCounts, tasks = 0): string {
   return listed([
     plural(failures, "failure"),
     plural(occurrences, "occurrence"),
     plural(fixes, "fix", "fixes"),
+    ...(tasks > 0 ? [plural(tasks, "shared task")] : []),
   ]);
 }
 
 export function renderBackup(result: ResultOf<typeof dbBackup>): string {
   const size = `${Math.ceil(result.bytes / 1000)} kB`;
   return wrap(
-    `Wrote ${describeCounts(result)} of ${plural(result.projects, "project")} to ${result.file} (${size}).`,
+    `Wrote ${describeCounts(result, result.tasks)} of ${plural(result.projects, "project")} to ${result.file} (${size}).`,
   );
 }
 
-export function renderRestore({ projects, added }: ResultOf<typeof dbRestore>): string {
-  return wrap(`Merged ${plural(projects, "project")}, which added ${describeCounts(added)}.`);
+export function renderRestore({ projects, added, tasks_added }: ResultOf<typeof dbRestore>): string {
+  return wrap(`Merged ${plural(projects, "project")}, which added ${describeCounts(added, tasks_added)}.`);
 }

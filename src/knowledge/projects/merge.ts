@@ -2,6 +2,7 @@ import type { Transaction } from "../drivers/database.ts";
 import { PUSH_EVENTS_MAX } from "../limits.ts";
 import { reindex } from "../search/entries.ts";
 import { MERGE_FAILURE_TOTALS } from "../sql/expressions.ts";
+import { mergeLists } from "./merge-lists.ts";
 
 const PAIRS = `failures AS theirs WHERE theirs.project_id = $1 AND ours.project_id = $2
   AND theirs.fingerprint = ours.fingerprint`;
@@ -11,8 +12,6 @@ const PAIRS = `failures AS theirs WHERE theirs.project_id = $1 AND ours.project_
  * that takes over its data.
  */
 const MERGE_STEPS = [
-  "SELECT FROM projects WHERE id IN ($1, $2) ORDER BY id FOR NO KEY UPDATE",
-
   // A failure that both projects have becomes one.
   `UPDATE occurrences SET failure_id = ours.id FROM failures AS ours, ${PAIRS} AND failure_id = theirs.id`,
   `UPDATE failures AS ours SET ${MERGE_FAILURE_TOTALS} FROM ${PAIRS}`,
@@ -52,6 +51,9 @@ const MERGE_STEPS = [
 ];
 
 export async function mergeProjects(transaction: Transaction, fromId: string, intoId: string): Promise<void> {
+  const lockBoth = "SELECT FROM projects WHERE id IN ($1, $2) ORDER BY id FOR NO KEY UPDATE";
+  await transaction.query(lockBoth, [fromId, intoId]);
+  await mergeLists(transaction, fromId, intoId);
   for (const step of MERGE_STEPS) await transaction.query(step, [fromId, intoId]);
   const entries = `SELECT fingerprint FROM search_entries WHERE scope_id = $1 LIMIT ${PUSH_EVENTS_MAX}`;
   for (;;) {

@@ -25,6 +25,7 @@ const SLOW_METHODS: readonly KnowledgeMethod[] = [
   "verify",
   "linkProject",
   "forget",
+  "forgetTasks",
   "prune",
   "prunable",
   "dump",

@@ -1,4 +1,5 @@
-// To prevent deadlocks, always take locks in this order: the project names, a project, the global scope.
+// To prevent deadlocks, always take locks in this order: the project names, a project, the global scope, the project's
+// list of tasks.
 import { queryRow, type Transaction } from "../drivers/database.ts";
 
 /** Project names change rarely, so one lock for all of them is enough. */

@@ -1,7 +1,9 @@
 // Reads what has changed in a list after a cursor.
+
 import type { Changed, Changes, SharedMessage } from "../../../coord/sharing/protocol.ts";
 import { type Queryable, queryRow } from "../drivers/database.ts";
 import { SHARED_TASKS } from "../limits.ts";
+import { ageMs } from "../sql/expressions.ts";
 import { asJsonList } from "./list-state.ts";
 
 /** The changes for all boards, with each one's mail. */
@@ -36,6 +38,11 @@ const PAGE = `WITH page AS (
       `task_messages WHERE ${inPage("change_number")} AND (to_board IS NULL OR to_board = ANY($4))`,
       "change_number, position",
     )} AS messages,
+    ${listOf(
+      numbered(`tasks || jsonb_build_object('ageMs', ${ageMs("at")})`, "list_number"),
+      "tombstones WHERE scope_id = $1 AND list_number > $2",
+      "list_number",
+    )} AS erasures,
     ${asJsonList(`SELECT id, machine, agents, roster_ms AS "rosterMs", is_lapsed AS "isLapsed", change_number AS "changeNumber"
       FROM task_boards WHERE ${inPage("change_number")}`)} AS boards
   FROM page`;
@@ -48,6 +55,7 @@ export const NO_CHANGES: Page = {
   plans: [],
   boards: [],
   messages: [],
+  erasures: [],
 };
 
 export interface Reader {
@@ -81,6 +89,7 @@ function partFor({ boardId, afterNumber }: Reader, page: Page): Changes {
     heads: page.heads.filter(isNew),
     lines: page.lines.filter(isNew),
     plans: page.plans.filter(isNew),
+    erasures: page.erasures.filter(isNew),
     boards: page.boards.filter((board) => isNew(board) && board.id !== boardId),
     messages: page.messages.filter((message) => isNew(message) && (message.toBoard ?? boardId) === boardId),
   };

@@ -14,6 +14,7 @@ export interface ListHeader {
   changeNumber: number;
   editedNumber: number;
   announcedNumber: number;
+  erasedNumber: number;
   heardMs: number;
   nowMs: number;
   /** When the server, or the latest instance of the service, started. */
@@ -75,7 +76,8 @@ export interface ListState {
 const milliseconds = (time: string): string => `(extract(epoch FROM ${time}) * 1000)::bigint`;
 
 const LOCK_LIST = `SELECT task_lists.id, task_lists.change_number AS "changeNumber", edited_number AS "editedNumber",
-    announced_number AS "announcedNumber", heard_ms AS "heardMs", ${milliseconds("clock_timestamp()")} AS "nowMs",
+    announced_number AS "announcedNumber", erased_number AS "erasedNumber", heard_ms AS "heardMs",
+    ${milliseconds("clock_timestamp()")} AS "nowMs",
     greatest(${milliseconds("pg_postmaster_start_time()")}, (SELECT served_since_ms FROM knowledge_base)) AS "startedMs"
   FROM task_lists JOIN projects ON projects.id = project_id
   WHERE project_id = $1 AND merged_into IS NULL FOR NO KEY UPDATE OF task_lists`;
@@ -119,7 +121,7 @@ const LOAD = `SELECT
   ${asJsonList(`SELECT id, task_uid AS "taskUid" FROM task_log WHERE project_id = $1 AND id = ANY($6)`)} AS known,
   ${asJsonList("SELECT line FROM task_log WHERE project_id = $1 AND task_uid = ANY($7)")} AS logs`;
 
-export async function loadList(
+export function loadList(
   transaction: Transaction,
   projectId: string,
   header: ListHeader,
@@ -132,20 +134,55 @@ export async function loadList(
   ];
   const heads = proposals.flatMap((proposal) => proposal.heads);
   const history = proposals.flatMap((proposal) => (proposal.isHistory ? proposal.heads : []));
+  return loadPart(transaction, projectId, header, {
+    boardIds: requests.map(({ boardId }) => boardId),
+    afterNumber: Math.min(...requests.map(({ cursor }) => cursor.changeNumber)),
+    uids: [...lines.map(({ taskUid }) => taskUid), ...heads.map(({ uid }) => uid)],
+    numbers: [...new Set(proposals.flatMap(({ runnersUp = [] }) => runnersUp))],
+    lineIds: lines.map(({ id }) => id),
+    loggedUids: history.map(({ uid }) => uid),
+  });
+}
+
+/** Locks the list for a change that no board has asked for. It loads all boards, and these tasks with their logs. */
+export async function loadForChange(
+  transaction: Transaction,
+  projectId: string,
+  uids: string[],
+): Promise<ListState> {
+  const header = await lockList(transaction, projectId, { creates: true });
+  if (!header) throw new Error("a list was not created");
+  return loadPart(transaction, projectId, header, {
+    boardIds: [],
+    afterNumber: -1,
+    uids,
+    numbers: [],
+    lineIds: [],
+    loggedUids: uids,
+  });
+}
+
+interface Part {
+  boardIds: string[];
+  afterNumber: number;
+  uids: string[];
+  numbers: number[];
+  lineIds: string[];
+  loggedUids: string[];
+}
+
+async function loadPart(
+  transaction: Transaction,
+  projectId: string,
+  header: ListHeader,
+  { boardIds, afterNumber, uids, numbers, lineIds, loggedUids }: Part,
+): Promise<ListState> {
   const loaded = await queryRow<{
     boards: ListedBoard[];
     tasks: ListedTask[];
     known: { id: string; taskUid: string }[];
     logs: { line: SharedLine }[];
-  }>(transaction, LOAD, [
-    projectId,
-    requests.map(({ boardId }) => boardId),
-    Math.min(...requests.map(({ cursor }) => cursor.changeNumber)),
-    [...lines.map(({ taskUid }) => taskUid), ...heads.map(({ uid }) => uid)],
-    [...new Set(proposals.flatMap(({ runnersUp = [] }) => runnersUp))],
-    lines.map(({ id }) => id),
-    history.map(({ uid }) => uid),
-  ]);
+  }>(transaction, LOAD, [projectId, boardIds, afterNumber, uids, numbers, lineIds, loggedUids]);
   const knownById = groupedBy(loaded.known, ({ id }) => id);
   return {
     header,

@@ -1,9 +1,11 @@
 // The service redacts what a board sends, although the board has done so too. Each text is named here, because
 // a pattern that happened to mask an id, a commit or a status would corrupt the list.
+
 import type { SharedLine, TaskHead } from "../../../coord/sharing/protocol.ts";
+import { wordlessFileName } from "../../../coord/tasks/erasure.ts";
 import type { SharedPlan } from "../../../coord/tasks/plans.ts";
-import { taskLabel } from "../../../coord/tasks/task.ts";
 import type { TokenScope } from "../calls/token-scope.ts";
+import type { StoredTask } from "../model/task-records.ts";
 import type { ListRequest } from "./request.ts";
 
 type Redactor = Pick<TokenScope, "redact">;
@@ -27,7 +29,7 @@ export function redactedLine(token: Redactor, line: SharedLine): SharedLine {
 export function redactedHead(token: Redactor, head: TaskHead): TaskHead {
   const fields = redacted(token, head.fields, FIELD_TEXTS);
   const isSafe = fields.title === head.fields.title && token.redact(head.fileName) === head.fileName;
-  return { ...head, fields, fileName: isSafe ? head.fileName : `${taskLabel(head.number)}-${head.uid}.md` };
+  return { ...head, fields, fileName: isSafe ? head.fileName : wordlessFileName(head) };
 }
 
 export function redactedPlan(token: Redactor, plan: SharedPlan): SharedPlan {
@@ -43,6 +45,14 @@ export function redactedPlan(token: Redactor, plan: SharedPlan): SharedPlan {
     ]),
   }));
   return { ...redacted(token, plan, ["file", "title"]), tasks };
+}
+
+export function redactedTask<Task extends StoredTask>(token: Redactor, task: Task): Task {
+  const lines = task.lines.map((row) => ({
+    ...redacted(token, row, ["machine"]),
+    line: redactedLine(token, row.line),
+  }));
+  return { ...task, head: redactedHead(token, task.head), lines };
 }
 
 export function redactedRequest(token: Redactor, request: ListRequest): ListRequest {

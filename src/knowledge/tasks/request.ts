@@ -3,69 +3,19 @@ import * as z from "zod/mini";
 import { AGENT_STATES } from "../../../coord/agents/agent.ts";
 import { boardOfAgent, teamAgentId } from "../../../coord/ids.ts";
 import { EXCHANGE_MAX, ROSTER_MAX, TASKS_MAX } from "../../../coord/limits.ts";
-import type {
-  ExchangeRequest,
-  SharedLine,
-  SharedMessage,
-  TaskHead,
-} from "../../../coord/sharing/protocol.ts";
-import { LINE_KINDS } from "../../../coord/tasks/log.ts";
-import type { SharedPlan } from "../../../coord/tasks/plans.ts";
-import { PRIORITIES, TASK_STATUSES } from "../../../coord/tasks/task.ts";
+import type { ExchangeRequest, SharedLine, SharedMessage } from "../../../coord/sharing/protocol.ts";
 import { derivedId } from "../../core/hash.ts";
 import * as field from "../calls/fields.ts";
-import { SHARED_TASKS } from "../limits.ts";
-
-/** A board can never send what is refused here, so the bounds are far above those of the operations. */
-const text = z.string().check(z.maxLength(SHARED_TASKS.textChars));
-const id = z.string().check(z.regex(/^[a-z0-9]{1,40}$/));
-const agentId = z.string().check(z.regex(/^([a-z0-9]{1,40}:)?[a-z0-9]{1,40}$/));
-const taskNumber = z.int32().check(z.gte(0));
-const status = z.enum(TASK_STATUSES);
-const upTo = <Item extends z.ZodMiniType>(item: Item, max: number) => z.array(item).check(z.maxLength(max));
-
-const fields = z.object({
-  title: text,
-  description: text,
-  priority: z.enum(PRIORITIES),
-  issue: z.nullable(text),
-  after: z.array(id),
-});
-
-export const headSchema: z.ZodMiniType<TaskHead> = z.object({
-  uid: id,
-  number: taskNumber,
-  filedAs: z.nullable(taskNumber),
-  fileName: text,
-  fields,
-});
-
-export const lineSchema: z.ZodMiniType<SharedLine> = z.object({
-  taskUid: id,
+import {
+  agentId,
+  headSchema,
   id,
-  atMs: field.wholeNumber,
-  kind: z.enum(LINE_KINDS),
-  from: z.nullable(status),
-  to: status,
-  agent: text,
-  agentId: z.nullable(agentId),
-  callerId: z.optional(agentId),
-  fence: field.wholeNumber,
-  worktree: z.nullable(text),
-  branch: z.nullable(text),
-  head: z.nullable(z.string().check(z.regex(/^[0-9a-f]{40,64}$/))),
-  uncommitted: z.array(text),
-  edit: z.nullable(z.partial(fields)),
-  reason: text,
-});
-
-export const planSchema: z.ZodMiniType<SharedPlan> = z.object({
-  uid: id,
-  format: field.name,
-  file: z.nullable(text),
-  title: z.nullable(text),
-  tasks: upTo(z.object({ uid: id, snapshot: z.looseObject({ title: text, needs: z.array(id) }) }), TASKS_MAX),
-});
+  lineSchema,
+  planSchema,
+  taskNumber,
+  text,
+  upTo,
+} from "../model/task-schemas.ts";
 
 const message: z.ZodMiniType<SharedMessage> = z.object({
   uid: id,

@@ -25,6 +25,8 @@ export function settleAll(list: ListState, requests: readonly BoardRequest[]): S
     if (request.cursor.listId !== list.header.id) return { verdict: "start_over", roster };
     // An overtaken request is merely repeated. One from a copy of the board must claim nothing in its name.
     if (roster.stamp !== request.roster.stamp) return { verdict: "overtaken", roster };
+    if (request.cursor.changeNumber < list.header.erasedNumber)
+      return { verdict: "behind", ...asRepeated(list, request), roster };
     return { ...settle(list, request), roster };
   });
   for (const board of list.touchedBoards)
@@ -51,14 +53,19 @@ function settle(list: ListState, request: BoardRequest): Settlement {
   for (const line of waiting) takeWaitingLine(list, request, line);
   if (!proposal) return { verdict: "accepted" };
 
-  const [first] = proposal.lines;
-  // The request is being repeated, since its answer was lost.
-  const [takenUid] = (!proposal.isHistory && first && list.knownLines.get(first.id)) || [];
-  if (takenUid) return { verdict: "accepted", taskUid: takenUid };
+  const repeated = asRepeated(list, request);
+  if (repeated) return repeated;
   const current = isCurrent(list, request, proposal) ? proposal : withRunnerUp(list, request, proposal);
   if (!current) return { verdict: "outdated" };
   takeProposal(list, request, current);
   return { verdict: "accepted", taskUid: current.lines[0]?.taskUid };
+}
+
+/** Undefined unless the list has the proposal already. The request is then being repeated, since its answer was lost. */
+function asRepeated({ knownLines }: ListState, { proposal }: BoardRequest): Settlement | undefined {
+  const [first] = proposal && !proposal.isHistory ? proposal.lines : [];
+  const [taskUid] = (first && knownLines.get(first.id)) ?? [];
+  return taskUid ? { verdict: "accepted", taskUid } : undefined;
 }
 
 function takeWaitingLine(list: ListState, request: BoardRequest, line: SharedLine): void {

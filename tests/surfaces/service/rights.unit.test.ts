@@ -70,6 +70,7 @@ const RIGHTS = [
   ["reviewCase", "write", "own project", inProject({ id: "c", snapshot, decision, graceMs: 0, actor })],
   ["setLink", "admin", "own project", inProject({ link: ["a", "b"], linked: true, actor })],
   ["forget", "admin", "own project", inProject({ selection: {}, actor })],
+  ["forgetTasks", "admin", "own project", inProject({ selection: { number: 1 }, actor })],
   ["linkProject", "admin", "own project", inProject({ intoId: "shop", actor })],
   ["linkProject", "admin", "own project", (intoId) => ({ projectId: "shop", intoId, actor })],
   ["setPackage", "admin", "own project", inProject({ name: "p", status: null, actor })],

@@ -17,6 +17,7 @@ import {
   snapshotOf,
   withEarlierExports,
   withFormerTasks,
+  withRecognisedTitles,
 } from "./snapshot.ts";
 import { hasStatus, setStatus } from "./status.ts";
 import { updateFromPlan } from "./update.ts";
@@ -73,7 +74,8 @@ export function mergePlan(plan: Plan, merge: Merge): Merged {
 
 /** Returns what the board knows of this plan, which for a new one is only its name. */
 function storedPlan(board: Board, plan: Plan, file: string | undefined): KnownPlan {
-  const known = findPlan(plan, file, storedPlans(board, plan.format));
+  const candidates = storedPlans<Snapshot>(board, plan.format).map((one) => withRecognisedTitles(one, plan));
+  const known = findPlan(plan, file, candidates);
   return {
     id: known?.id,
     format: plan.format,

@@ -1,5 +1,6 @@
 // What a plan said of a task at its last import. Only what differs from that is applied, so a plan that has
 // not changed undoes nothing that was done on the board.
+import { digestOf, isDigest } from "../../../../coord/tasks/erasure.ts";
 import type { StoredPlan } from "../../../../coord/tasks/plans.ts";
 import { derivedId } from "../../../core/hash.ts";
 import { FORMATS, isOutdated, type Plan, type PlanTask } from "./plan.ts";
@@ -48,6 +49,19 @@ export function withEarlierExports(
     return { ...last, ...Object.fromEntries(stated), title: task.title };
   });
   return { tasks: [...exported, ...earlier.values()], absent: new Set(earlier.values()) };
+}
+
+/**
+ * Of an erased title a snapshot keeps only a digest. This puts back, in memory, the titles that the plan still
+ * has, so that their tasks are recognised and count as unchanged.
+ */
+export function withRecognisedTitles(known: KnownPlan, { tasks }: Plan): KnownPlan {
+  if (![...known.snapshots.values()].some(({ title }) => isDigest(title))) return known;
+  const titles = new Map(tasks.map(({ title }) => [digestOf(title), title]));
+  const snapshots = new Map(known.snapshots);
+  for (const [uid, last] of snapshots)
+    snapshots.set(uid, { ...last, title: titles.get(last.title) ?? last.title });
+  return { ...known, snapshots };
 }
 
 /** Adds the tasks that have left the plan, since they may come back. Their ids may have passed to others. */

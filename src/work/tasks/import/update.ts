@@ -1,7 +1,9 @@
 // Updates one task of the board from its plan.
+
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { changeFields } from "../../../../coord/tasks/edit.ts";
+import { digestOf } from "../../../../coord/tasks/erasure.ts";
 import { fieldsOf, type TaskFields } from "../../../../coord/tasks/fields.ts";
 import { logOf } from "../../../../coord/tasks/log.ts";
 import { DEFAULT_PRIORITY, descriptionOf, type Task, taskLabel } from "../../../../coord/tasks/task.ts";
@@ -88,7 +90,9 @@ function changedFields(
     ...(title !== last.title && { title }),
     ...(description !== undefined && hashOf(description) !== last.descriptionHash && { description }),
     ...(priority !== undefined && priority !== last.priority && { priority }),
-    ...(issue !== undefined && issue !== last.issue && { issue }),
+    ...(issue !== undefined &&
+      issue !== last.issue &&
+      !(issue && digestOf(issue) === last.issue) && { issue }),
   };
 }
 

@@ -36,6 +36,11 @@ export function refusalError(board: Board, refusal: TaskRefusal): WaysignError {
         message: `${alreadyDoneText(board, refusal.task)}.`,
         next: `${PICK_ANOTHER} To reopen this one, update its status to todo.`,
       });
+    case "forgotten":
+      return new WaysignError("bad_input", {
+        message: `${taskLabel(refusal.task.number)} was forgotten, so it cannot be edited.`,
+        next: "Nothing changed. Add a new task with `waysign task add`.",
+      });
     case "none_ready":
       return noneReadyError(board);
     case "cycle":
