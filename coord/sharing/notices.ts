@@ -7,6 +7,7 @@ import { boardOfAgent } from "../ids.ts";
 import { notify, sendMessage } from "../mail.ts";
 import { BY_FORCE, notifyHolderToStop } from "../tasks/claims.ts";
 import { notifyHolderOfEdit } from "../tasks/edit.ts";
+import { forgottenOn } from "../tasks/forgotten.ts";
 import { isRefused, type LogLine, lineOfStatus, logOf, movesIn } from "../tasks/log.ts";
 import { type Task, taskLabel, tasksHeldBy } from "../tasks/task.ts";
 import type { SharedLine } from "./protocol.ts";
@@ -55,7 +56,10 @@ function endedClaims(board: Board, before: Task, news: readonly SharedLine[]): M
 function notifyOfRefusal(board: Board, { uid, number, holder, status }: Task, { agentId }: LogLine): void {
   if (agentId === null) return;
   const now = holder ? `${holder} holds it now` : `It is ${status} now`;
-  const text = `The team's list refused your change to ${taskLabel(number)}, because your claim had ended. ${now}. What you wrote is in its log.`;
+  const kept = forgottenOn(board).has(uid)
+    ? "It was forgotten, with what you wrote"
+    : "What you wrote is in its log";
+  const text = `The team's list refused your change to ${taskLabel(number)}, because your claim had ended. ${now}. ${kept}.`;
   notify(board, agentId, text, { taskUid: uid });
 }
 

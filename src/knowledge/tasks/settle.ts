@@ -28,6 +28,7 @@ export function settleAll(list: ListState, requests: readonly BoardRequest[]): S
     if (request.cursor.listId !== list.header.id) return { verdict: "start_over", roster };
     // An overtaken request is merely repeated. One from a copy of the board must claim nothing in its name.
     if (roster.stamp !== request.roster.stamp) return { verdict: "overtaken", roster };
+    if (request.cursor.changeNumber < list.header.erasedNumber) return { verdict: "behind", roster };
     return { ...settle(list, request), roster };
   });
   for (const board of list.touchedBoards)
