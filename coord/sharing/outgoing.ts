@@ -150,10 +150,14 @@ export function markMessagesSent(board: Board, messages: readonly SharedMessage[
   });
 }
 
-/** How many changes of holders, messages and posts wait for the list. */
-export function unsentCount(board: Board): number {
-  return board.number(
-    `SELECT (SELECT count(*) FROM task_log WHERE ${lineIs("waiting")})
-       + (SELECT count(*) FROM messages WHERE ${UNSENT_MAIL}) + (SELECT count(*) FROM posts WHERE is_unsent)`,
-  );
+/** How many changes of holders, messages and posts wait for the list, of those made from `sinceMs` on. */
+export function unsentCount(board: Board, sinceMs = 0): number {
+  // The + keeps SQLite on the small indexes of unsent rows, and off the one by time.
+  const count = (rows: string): string => `(SELECT count(*) FROM ${rows} AND +at >= :sinceMs)`;
+  const kinds = [
+    `task_log WHERE ${lineIs("waiting")}`,
+    `messages WHERE ${UNSENT_MAIL}`,
+    "posts WHERE is_unsent",
+  ];
+  return board.number(`SELECT ${kinds.map(count).join(" + ")}`, { sinceMs });
 }

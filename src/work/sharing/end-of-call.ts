@@ -1,8 +1,10 @@
 // What every command does for the team's list before it answers. A container may have no daemon, and may be gone
 // a moment later.
+
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { markRead, unreadClaimNotices } from "../../../coord/mail.ts";
 import { membershipOf } from "../../../coord/membership.ts";
+import { notifyIfCutOff } from "../../../coord/sharing/cut-off.ts";
 import { unsentCount } from "../../../coord/sharing/outgoing.ts";
 import { plural } from "../../core/text/text.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
@@ -18,7 +20,9 @@ export async function reportToList(context: KnowledgeContext): Promise<void> {
   const isDue = !hasFailedInCall && (isRenewalOverdue(board, before) || hasNews(board, before));
   const failure = isDue ? await sharedList(context).send() : before.failure;
   const why = failure?.message ?? (membershipOf(board)?.isReadOnly && "This token only reads.");
-  const unsent = why ? unsentCount(board) : 0;
+  if (failure) notifyIfCutOff(board);
+  // Only a call that has itself left something is warned, or an outage would add this to every answer.
+  const unsent = why && unsentCount(board, context.startedAtMs) > 0 ? unsentCount(board) : 0;
   if (unsent > 0)
     context.warn(
       `The team's list has yet to get ${plural(unsent, "change")} from this board. ${why} \`waysign sync\` tries again.`,

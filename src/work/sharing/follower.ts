@@ -1,10 +1,13 @@
 // Keeps one board in step with its team while agents work there. It waits for the server's word that fixes or
 // tasks have changed, sends the board's own changes, and renews its lease.
+
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { changeMarkerFile } from "../../../coord/board.ts";
+import { BoardFault } from "../../../coord/fault.ts";
 import { membershipOf } from "../../../coord/membership.ts";
+import { notifyIfCutOff } from "../../../coord/sharing/cut-off.ts";
 import { WaysignError } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
 import { withJitter } from "../../core/time/retry.ts";
@@ -63,6 +66,7 @@ export class Follower {
             failures = 0;
           } catch (error) {
             if (!mayPass(error)) throw error;
+            if (!(error instanceof BoardFault)) notifyIfCutOff(workspace.board);
             if (failures++ === 0) log(`${workspace.boardFolder}: ${explainFault(error).message}`);
           }
           return this.#options.isWanted?.(workspace) ?? hasWork(workspace.board);

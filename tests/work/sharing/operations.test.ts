@@ -313,11 +313,14 @@ describe.runIf(hasServer)("through the service", () => {
     expect(await refusalOf(container.act("ada", claim, { next: true }))).toMatchObject({ exit: 4 });
     expect(await refusalOf(container.act("ada", taskAdd, { title: "More" }))).toMatchObject({ exit: 4 });
     expect((await container.act("ada", claim, { task: "T-1" })).task.holder).toBe("ada");
+    const pastLease = () => container.act("ada", heartbeat, {}, { WAYSIGN_STALE_AFTER: "1ms" });
+    expect((await pastLease()).warnings).toEqual([expect.stringContaining("may have taken T-001")]);
+    expect((await pastLease()).warnings).toBeUndefined();
     await container.act("ada", post, { text: "Nearly there, says ACME-4711" });
-    for (const _repeated of [false, true]) {
-      const { warnings } = await container.act("ada", done, { task: "T-1", summary: "For ACME-4711" });
-      expect(warnings).toEqual([expect.stringContaining("has yet to get 2 changes")]);
-    }
+    const finish = () => container.act("ada", done, { task: "T-1", summary: "For ACME-4711" });
+    expect((await finish()).warnings).toEqual([expect.stringContaining("has yet to get 2 changes")]);
+    expect((await finish()).task.status).toBe("done");
+    expect((await container.act("ada", heartbeat)).warnings).toBeUndefined();
     expect((await container.cli(["status"])).stdout).toMatch(/team +tasks as of .*2 changes unsent/);
 
     await startService(operator, "--port", port);
