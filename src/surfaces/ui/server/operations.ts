@@ -20,17 +20,10 @@ import { config, configSet, configUnset } from "../../../install/config/operatio
 import { daemonStatus } from "../../../knowledge/operations/daemon.ts";
 import { explain } from "../../../recall/operations/explain.ts";
 import { recall, search } from "../../../recall/operations/recall.ts";
-import { inbox, send } from "../../../work/mail/operations.ts";
-import { conflicts } from "../../../work/radar/operations.ts";
-import { status } from "../../../work/status/operations.ts";
-import { taskList, taskShow } from "../../../work/tasks/operations/read.ts";
-import { release } from "../../../work/tasks/operations/status-changes.ts";
-import { taskAdd } from "../../../work/tasks/operations/write.ts";
-import { timeline } from "../../../work/timeline/operations.ts";
+import { BOARD_OPERATIONS } from "./board-operations.ts";
 
 export const PAGE_OPERATIONS = {
-  ...{ status, timeline, conflicts, send, inbox, release },
-  ...{ "task/add": taskAdd, "task/list": taskList, "task/show": taskShow },
+  ...BOARD_OPERATIONS,
   ...{ search, recall, explain, list, show, fix, feedback, review, approve, reject, forget },
   ...{ consolidate, "pitfall/list": pitfallList, "pitfall/show": pitfallShow },
   ...{ "rules/promote": rulesPromote, "rules/demote": rulesDemote },
