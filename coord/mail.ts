@@ -26,6 +26,8 @@ export interface MessageOptions {
   taskUid?: string;
   /** The id under which it has come from another board. */
   uid?: string;
+  /** The copies of a message to several agents have one time, by which `mailHistory` knows them. */
+  atMs?: number;
 }
 
 /** The sender of the board's own messages, and the author of log lines that no agent wrote. */
@@ -76,7 +78,7 @@ function store(
   text: string,
   options: MessageOptions,
 ): Message {
-  const { isFromPerson = false, wakes = null, taskUid = null, uid = null } = options;
+  const { isFromPerson = false, wakes = null, taskUid = null, uid = null, atMs } = options;
   return board.write(({ wallMs }) => {
     const sql = `INSERT INTO messages (recipient_id, sender, at, text, is_from_person, wakes, task_uid, uid)
       VALUES (?, ?, ?, ?, ?, ?, ?, ?)`;
@@ -84,7 +86,7 @@ function store(
       sql,
       recipientId,
       from,
-      wallMs,
+      atMs ?? wallMs,
       board.runtime.redact(text),
       Number(isFromPerson),
       wakes,
@@ -134,10 +136,34 @@ export function markRead(board: Board, messages: readonly Message[]): void {
   });
 }
 
-/** Returns the latest messages that the agent sent or received, oldest first. */
-export function mailHistory(board: Board, agent: Agent, limit: number): Message[] {
-  const clause = "WHERE recipient_id = ? OR sender = ? ORDER BY messages.id DESC LIMIT ?";
-  return board.all<Message>(`${SELECT_MESSAGES} ${clause}`, agent.id, agent.name, limit).reverse();
+const BOXES = {
+  received: "recipient_id = :id",
+  sent: "sender = :name",
+  both: "(recipient_id = :id OR sender = :name)",
+};
+
+export interface HistoryQuery {
+  box: keyof typeof BOXES;
+  limit: number;
+  offset?: number;
+}
+
+/**
+ * Returns the agent's mail, newest first. The copies of a message to several agents form one entry, so that
+ * they count once against the limit.
+ */
+export function mailHistory(
+  board: Board,
+  { id, name }: Agent,
+  { box, limit, offset = 0 }: HistoryQuery,
+): Message[][] {
+  const entries = board.all<{ ids: string }>(
+    `SELECT json_group_array(id) AS ids FROM messages WHERE ${BOXES[box]}
+     GROUP BY sender, at, text, iif(sender = :name, NULL, id) ORDER BY max(id) DESC LIMIT :limit OFFSET :offset`,
+    { id, name, limit, offset },
+  );
+  const copies = `${SELECT_MESSAGES} WHERE messages.id IN (SELECT value FROM json_each(?)) ORDER BY messages.id`;
+  return entries.map(({ ids }) => board.all<Message>(copies, ids));
 }
 
 /** Returns how many unread messages each person has. People are not listed among the agents. */

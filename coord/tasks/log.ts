@@ -92,6 +92,18 @@ export function lineOfStatus(board: Board, task: Task): LogLine | undefined {
   return logOf(board, task).findLast(({ kind, to }) => kind !== "edited" && to === task.status);
 }
 
+/** Returns when each task was last given `status`, by its uid. */
+export function statusTimes(board: Board, status: TaskStatus): Map<string, number> {
+  const sql =
+    "SELECT task_uid AS uid, max(at) AS atMs FROM task_log WHERE to_status = ? AND kind != 'edited' GROUP BY 1";
+  return new Map(board.all<{ uid: string; atMs: number }>(sql, status).map(({ uid, atMs }) => [uid, atMs]));
+}
+
+/** Returns a number that rises whenever a line is added to any task's log, or something is erased from one. */
+export function logGrowth(board: Board): number {
+  return board.number("SELECT (SELECT count(*) FROM task_log) + (SELECT count(*) FROM forgotten)");
+}
+
 /** Applies the log's edits to `fields` in order of time, so the latest edit of each field wins. */
 export function fieldsAfter(fields: TaskFields, log: readonly LogLine[]): TaskFields {
   return Object.assign({}, fields, ...inLogOrder(log).map(({ edit }) => edit));

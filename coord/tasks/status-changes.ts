@@ -66,16 +66,21 @@ export function updateTask(
 }
 
 /**
- * Closes a task as cancelled. It is refused if another live agent holds it, or it was taken from the caller.
+ * Closes a task as cancelled. Without `force` that is refused if another live agent holds it, or it was taken
+ * from the caller.
  */
-export function cancelTask(board: Board, number: number, request: ChangeRequest): TaskOutcome {
+export function cancelTask(
+  board: Board,
+  number: number,
+  { force, ...request }: ChangeRequest & { force?: boolean },
+): TaskOutcome {
   const { agent } = request;
   return withTask(board, number, (task) => {
     if (task.status === "done") return task.cancelled ? { kind: "ok", task } : { kind: "finished", task };
     const takenBy = takerFrom(board, agent, task);
-    if (takenBy) return { kind: task.holderId ? "held" : "not_holder", task, takenBy };
+    if (takenBy && !force) return { kind: task.holderId ? "held" : "not_holder", task, takenBy };
     if (task.holderId !== null && task.holderId !== agent.id) {
-      if (isLiveAgent(board, task.holderId)) return { kind: "held", task };
+      if (!force && isLiveAgent(board, task.holderId)) return { kind: "held", task };
       notifyHolderToStop(board, task, `${agent.name} cancelled`);
     }
     return applyChange(board, task, { ...request, kind: "cancelled", to: "done" });

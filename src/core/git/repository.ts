@@ -34,6 +34,16 @@ export function findRepository(cwd: string, env: Env): Repository | undefined {
   }
 }
 
+/**
+ * For a process that outlives the worktree in which it began: that worktree while it lasts, and then a folder that
+ * leads to the main one. Undefined once the whole repository is gone.
+ */
+export function survivingFolder(worktree: string | null, commonDir: string, env: Env): string | undefined {
+  return [worktree ?? commonDir, commonDir].find(
+    (folder) => existsSync(folder) && findRepository(folder, env)?.commonDir === commonDir,
+  );
+}
+
 function gitDirOf(folder: string): string | undefined {
   const dotGit = join(folder, ".git");
   if (!existsSync(dotGit)) return isBareRepository(folder) ? folder : undefined;
@@ -67,6 +77,9 @@ export function relativeToWorktree(own: Repository, path: string): string | unde
   const around = findRepository(path, {});
   return pathWithin(around?.commonDir === own.commonDir ? around.worktree : own.worktree, realPath(path));
 }
+
+export const hasLinkedWorktrees = ({ commonDir }: Repository): boolean =>
+  existsSync(join(commonDir, "worktrees"));
 
 export function gitIn(
   { worktree, gitDir, env }: Repository,

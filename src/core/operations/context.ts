@@ -29,6 +29,11 @@ export class Context {
   readonly startedAtMs = Date.now();
   /** Set by an operation whose result is the caller's mail, so that none of it is also shown as a warning. */
   showsMail = false;
+  /**
+   * Throws if a task is no longer as the caller saw it. It runs in the transaction of each change to tasks, so
+   * that nothing can come between the check and the change.
+   */
+  precondition?: () => void;
   readonly #afterDelivery: (() => void)[] = [];
   #agent: Agent | undefined;
 

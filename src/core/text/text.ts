@@ -80,3 +80,6 @@ export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[
 export function indentOf(line: string): number {
   return line.length - line.trimStart().length;
 }
+
+/** The last part of a path. Code that the page shares uses this, since a browser has no `node:path`. */
+export const folderOf = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;

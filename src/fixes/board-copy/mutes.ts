@@ -38,8 +38,10 @@ export function isMuted(
 }
 
 export function mutedKeys(board: Board): string[] {
-  return mutedFailures(board).flatMap((fingerprint) => {
-    const known = failureOnBoard(board, fingerprint) ?? fixesFor(board, fingerprint)[0];
-    return keysOf(known?.sighting.failure.causes);
-  });
+  return mutedFailures(board).flatMap((fingerprint) => keysOf(knownFailure(board, fingerprint)?.causes));
+}
+
+/** A failure as it was seen on this board, or as it came with a fix. */
+export function knownFailure(board: Board, fingerprint: string): Failure | undefined {
+  return (failureOnBoard(board, fingerprint) ?? fixesFor(board, fingerprint)[0])?.sighting.failure;
 }

@@ -2,12 +2,13 @@
 // fast.
 
 import { spawn } from "node:child_process";
-import { closeSync, existsSync, openSync, rmSync, statSync, writeSync } from "node:fs";
+import { closeSync, openSync, rmSync, statSync, writeSync } from "node:fs";
 import { join, parse } from "node:path";
 import { isSharing } from "../../../coord/membership.ts";
 import { errorCode, readJsonFile, replaceFile } from "../../core/files/files.ts";
 import type { Env } from "../../core/files/paths.ts";
 import { withoutGitLocation } from "../../core/git/git.ts";
+import { hasLinkedWorktrees } from "../../core/git/repository.ts";
 import { derivedId } from "../../core/hash.ts";
 import { CLI_PATH, thisBuild } from "../../core/package.ts";
 import {
@@ -63,11 +64,7 @@ export function wakeDaemon(workspace: Workspace): void {
 export function wakeRadar(workspace: Workspace): void {
   const { repository } = workspace;
   if (isJobRunning(workspace.boardFolder, "radar")) return;
-  requestJobIf(
-    workspace,
-    "radar",
-    () => repository !== undefined && existsSync(join(repository.commonDir, "worktrees")),
-  );
+  requestJobIf(workspace, "radar", () => repository !== undefined && hasLinkedWorktrees(repository));
 }
 
 /** Called when an agent is working. If the project has a team, it asks the daemon to follow the team's changes. */

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { defineOperation } from "../../core/operations/operation.ts";
+import { knownFailure, mutedFailures } from "../../fixes/board-copy/mutes.ts";
 import { worktreeOf } from "../../fixes/learning/live/worktree.ts";
 import { wakeDaemon } from "../../knowledge/daemon/wake.ts";
 import { briefLines } from "./compose-brief.ts";
@@ -11,6 +12,10 @@ export const brief = defineOperation({
   run({ workspace, board }) {
     wakeDaemon(workspace);
     const lines = briefLines({ board, settings: workspace.config.settings, worktree: worktreeOf(workspace) });
-    return { lines: lines.map(({ text, fix, failure }) => ({ text, fix, failure })) };
+    const muted = mutedFailures(board).map((failure) => ({
+      failure,
+      headline: knownFailure(board, failure)?.headline ?? null,
+    }));
+    return { lines: lines.map(({ text, fix, failure }) => ({ text, fix, failure })), muted };
   },
 });

@@ -6,8 +6,3 @@ export const DAEMON_RETRY_MS = { first: SECOND, max: MINUTE };
  * start a new process.
  */
 export const DAEMON_LOCKED_OUT_MS = 5 * SECOND;
-/**
- * The radar checks for edits every `intervalMs`. If that would take more than `share` of the daemon's time,
- * the pause grows, up to `intervalMsMax`. The pause is always at least twice as long as a check takes.
- */
-export const RADAR_POLL = { intervalMs: 2 * SECOND, share: 0.1, intervalMsMax: 5 * SECOND };

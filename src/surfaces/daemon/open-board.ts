@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { boardFile } from "../../../coord/open.ts";
-import { findRepository } from "../../core/git/repository.ts";
+import { survivingFolder } from "../../core/git/repository.ts";
 import { type Caller, Workspace } from "../../core/workspace/workspace.ts";
 import type { DaemonJob } from "../../knowledge/daemon/paths.ts";
 
@@ -15,9 +15,7 @@ export async function withJobBoard<T>(
 ): Promise<T | undefined> {
   if (!existsSync(boardFile(board))) return undefined;
   const env = { ...daemon.env, WAYSIGN_BOARD: board };
-  const isInRepository = (folder: string | null): boolean =>
-    folder !== null && existsSync(folder) && findRepository(folder, env)?.commonDir === commonDir;
-  const cwd = commonDir === null ? daemon.cwd : [worktree, commonDir].find(isInRepository);
+  const cwd = commonDir === null ? daemon.cwd : survivingFolder(worktree, commonDir, env);
   if (!cwd) return undefined;
   const workspace = await Workspace.open({ cwd, env, ignoresRepository: commonDir === null });
   try {

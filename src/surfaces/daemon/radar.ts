@@ -6,7 +6,6 @@ import type { Caller, Workspace } from "../../core/workspace/workspace.ts";
 import type { DaemonJob } from "../../knowledge/daemon/paths.ts";
 import { catchUpOnHosts } from "../../work/needs/catch-up.ts";
 import { RadarWatcher } from "../../work/radar/watcher.ts";
-import { RADAR_POLL } from "./limits.ts";
 import { withJobBoard } from "./open-board.ts";
 
 export async function runRadar(daemon: Caller, job: DaemonJob, signal: AbortSignal): Promise<void> {
@@ -18,10 +17,6 @@ export async function runRadar(daemon: Caller, job: DaemonJob, signal: AbortSign
     // The radar goes on until it has also compared the last edits of an agent that has just stopped.
     return ownAgentStates(workspace.board).includes("active") || !watcher.isUpToDate;
   };
-  for (let pauseMs = RADAR_POLL.intervalMs; ; ) {
-    await sleep(pauseMs, undefined, { signal });
-    if (!(await withJobBoard(daemon, job, look))) return;
-    const sparingMs = Math.min(watcher.pollMs / RADAR_POLL.share, RADAR_POLL.intervalMsMax);
-    pauseMs = Math.max(RADAR_POLL.intervalMs, sparingMs, 2 * watcher.pollMs);
-  }
+  do await sleep(watcher.pauseMs, undefined, { signal });
+  while (await withJobBoard(daemon, job, look));
 }

@@ -155,7 +155,7 @@ const TOOL_SETS: Record<string, readonly McpTool[]> = {
     toolFor(assign, { effect: "adds", omit: ["force"], render: renderAssigned }),
     toolFor(taskUpdate, { effect: "adds", render: renderStatusChange }),
     toolFor(taskEdit, { effect: "overwrites", render: ({ task }) => taskTable([task]) }),
-    toolFor(taskCancel, { effect: "overwrites", render: renderStatusChange }),
+    toolFor(taskCancel, { effect: "overwrites", omit: ["force"], render: renderStatusChange }),
     toolFor(taskImport, { effect: "overwrites", render: renderImport }),
   ],
   board: [

@@ -17,7 +17,7 @@ import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { addressField, agentCalled, otherAgents, unknownAgentError } from "../agents/others.ts";
 import { agentView } from "../agents/views.ts";
 import { trackDeliveries } from "../mail/delivery.ts";
-import { deliveryNote } from "../mail/render.ts";
+import { deliveryNote } from "../mail/outcome.ts";
 import { catchUpOnHosts } from "../needs/catch-up.ts";
 import { handoverOf } from "../tasks/handover.ts";
 import { findTask, taskOrThrow } from "../tasks/operations/refusals.ts";
@@ -105,7 +105,7 @@ export function renderAssigned({
 }: ResultOf<typeof assign>): string {
   return lines(
     wrap(`${task.holder} holds ${task.id}: ${task.title}`),
-    recipient && deliveryNote(recipient),
+    recipient && wrap(deliveryNote(recipient)),
     task.waits_for.length > 0 && wrap(`It still waits for ${listed(task.waits_for)}.`),
     others.length > 0 && wrap(`${task.holder} also holds ${listed(others)}.`),
     handover && `\n${renderHandover(handover)}`,

@@ -48,10 +48,11 @@ export const send = defineOperation({
     catchUpOnHosts(context.workspace);
     // Mail within the board never waits for the team's list.
     if (agentByName(board, to)?.remote !== null) await refreshTasks(context);
-    const { message, confirm } = board.write(() => {
+    const { message, confirm } = board.write(({ wallMs }) => {
+      const options = { isFromPerson: isPerson, wakes, atMs: wallMs } as const;
       const deliveries = recipientsOf(board, sender, to).map((recipient) => ({
         recipient,
-        message: sendMessage(board, sender.name, recipient.id, input.text, { isFromPerson: isPerson, wakes }),
+        message: sendMessage(board, sender.name, recipient.id, input.text, options),
       }));
       const first = deliveries.find((delivery) => delivery.message)?.message;
       if (!first) throw inboxFull();
@@ -81,7 +82,7 @@ export const inbox = defineOperation({
     if (!history && unreadCount(board, agent.id) === 0) await refreshTasks(context);
     if (history)
       return {
-        messages: mailHistory(board, agent, limit).map(messageView),
+        messages: mailHistory(board, agent, { box: "both", limit }).reverse().flat().map(messageView),
         unread: unreadCount(board, agent.id),
       };
     if (wait && unreadCount(board, agent.id) === 0) await waitForMail(context, agent, wait);

@@ -9,6 +9,7 @@ import {
   type Conflict,
   type ConflictSide,
   expireAnnouncements,
+  lastScanAtMs,
   markAnnounced,
   replaceConflicts,
   storedConflicts,
@@ -52,6 +53,7 @@ export function recordScan(board: Board, { conflicts, skipped, unchanged }: Scan
     const after = [...before.filter(wasLeftOut), ...found];
     recordConflictChanges(board, before, after, wallMs);
     replaceConflicts(board, after);
+    lastScanAtMs.write(board, wallMs);
   });
 }
 

@@ -1,7 +1,9 @@
 // The conflicts that the last scan found, as stored on the board, and the record of which were announced to
 // whom.
+
 import { type Agent, sessionOf } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
+import { defineFact } from "../../../coord/facts.ts";
 import { CONFLICT_REMEMBERED_MS } from "./limits.ts";
 
 export interface ConflictSide {
@@ -23,6 +25,8 @@ export interface Conflict {
   withBase: boolean;
   quiet: QuietReason | null;
 }
+
+export const lastScanAtMs = defineFact<number>("radar scan");
 
 /** Returns the conflicts that the last scan found. */
 export function storedConflicts(board: Board): Conflict[] {

@@ -1,16 +1,17 @@
-// Keeps one board's conflicts up to date for the daemon. It polls the worktrees for changes, and scans once
+// Keeps one board's conflicts up to date. It polls the worktrees for changes, and scans once
 // any changed worktree has been quiet for a moment, so a worktree that is edited constantly delays no other.
-import { sessionOf } from "../../../coord/agents/agent.ts";
 
+import { sessionOf } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { ScratchGit, sweepScratchFolders } from "../../core/git/scratch.ts";
 import { derivedId } from "../../core/hash.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { liveAgents, recordScan } from "./announce.ts";
+import { conflictKey, storedConflicts } from "./conflict.ts";
 import { branchListing } from "./git/bases.ts";
 import { editsIn } from "./git/edits.ts";
 import { listWorktrees } from "./git/worktrees.ts";
-import { RADAR_DEBOUNCE } from "./limits.ts";
+import { RADAR_DEBOUNCE, RADAR_POLL } from "./limits.ts";
 import { scan } from "./scan.ts";
 import { surveyWorktrees } from "./survey.ts";
 
@@ -26,8 +27,16 @@ export class RadarWatcher {
   #scanned = new Map<string, string>();
   /** When each worktree was first seen to differ from that digest. */
   #changedAtMs = new Map<string, number>();
-  /** How long the last poll took, without any scan. The daemon polls less often if this is long. */
-  pollMs = 0;
+  /** The conflicts that were stored after this watcher's last scan. */
+  #stored = "";
+  /** How long the last poll took, without any scan. */
+  #pollMs = 0;
+
+  /** How long to wait before the next poll. */
+  get pauseMs(): number {
+    const sparingMs = Math.min(this.#pollMs / RADAR_POLL.share, RADAR_POLL.intervalMsMax);
+    return Math.max(RADAR_POLL.intervalMs, sparingMs, 2 * this.#pollMs);
+  }
 
   get isUpToDate(): boolean {
     return this.#changedAtMs.size === 0;
@@ -44,7 +53,9 @@ export class RadarWatcher {
   async #poll(workspace: Workspace, git: ScratchGit): Promise<void> {
     const startedMs = performance.now();
     const states = await statesOf(workspace.board, git);
-    this.pollMs = performance.now() - startedMs;
+    this.#pollMs = performance.now() - startedMs;
+    // Another process has scanned since, and may have seen an edit that was undone before this poll.
+    if (this.#stored !== storedKeys(workspace.board)) this.#scanned.clear();
 
     const changed = states.filter(({ path, digest }) => this.#scanned.get(path) !== digest);
     this.#changedAtMs = new Map(changed.map(({ path }) => [path, this.#changedAtMs.get(path) ?? startedMs]));
@@ -61,9 +72,12 @@ export class RadarWatcher {
     const survey = await surveyWorktrees(workspace, git, () => {});
     recordScan(workspace.board, await scan(survey, () => {}, unchanged));
     this.#scanned = new Map(states.map(({ path, digest }) => [path, digest]));
+    this.#stored = storedKeys(workspace.board);
     this.#changedAtMs.clear();
   }
 }
+
+const storedKeys = (board: Board): string => storedConflicts(board).map(conflictKey).sort().join();
 
 async function statesOf(board: Board, git: ScratchGit): Promise<WorktreeState[]> {
   // Any branch may be a worktree's base, so a commit on any branch changes every digest.

@@ -31,3 +31,21 @@ export interface TaskList {
     request: ClaimRequest,
   ): Promise<Claimed | Task>;
 }
+
+/** The same list, on which each rule begins with `check`. */
+export function withPrecondition(list: TaskList, check: () => void): TaskList {
+  const checked =
+    <Result>(rule: () => Result) =>
+    (): Result => {
+      check();
+      return rule();
+    };
+  return {
+    board: list.board,
+    refresh: () => list.refresh(),
+    sync: () => list.sync(),
+    change: (rule, followUp) => list.change(checked(rule), followUp),
+    changeAsHolder: (agent, number, rule) => list.changeAsHolder(agent, number, checked(rule)),
+    claim: (rule, request) => list.claim(checked(rule), request),
+  };
+}

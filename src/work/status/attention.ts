@@ -26,6 +26,7 @@ export function attentionGroups({
   agents,
   tasks,
   conflicts,
+  scanned_at: scannedAt,
   people,
   outbox,
   shared_tasks: sharing,
@@ -36,6 +37,9 @@ export function attentionGroups({
   );
   const blocked = tasks.filter((task) => task.status === "blocked");
   const renumbered = tasks.filter(({ filed_as, status: state }) => filed_as && state === "todo");
+  // The radar rests while no agent is active, and a person may have resolved a conflict since.
+  const isRadarOn = agents.some(({ state, machine }) => state === "active" && machine === null);
+  const asOf = scannedAt && !isRadarOn ? `, as of ${formatAge(scannedAt)}` : "";
   const groups = [
     {
       label: "mail",
@@ -55,12 +59,18 @@ export function attentionGroups({
           `${held.join(" ")} held by ${name}, ${state}, last seen ${formatAge(last_seen)}`,
       ),
     },
-    { label: "blocked", items: blocked.map(({ id, title, reason }) => `${id} ${title}: ${reason}`) },
+    {
+      label: "blocked",
+      items: blocked.map(
+        ({ id, title, reason, blocked_agent: agent }) =>
+          `${id} ${title}${agent ? ` (${agent})` : ""}: ${reason}`,
+      ),
+    },
     {
       label: "conflict",
       items: conflicts
         .filter(({ quiet }) => !quiet)
-        .map((one) => `${one.path} between ${sideNames(one).join(" and ")}`),
+        .map((one) => `${one.path} between ${sideNames(one).join(" and ")}${asOf}`),
     },
     { label: "outbox", items: outboxItems(outbox) },
     { label: "team", items: sharing?.error ? [cutOffItem(sharing)] : [] },

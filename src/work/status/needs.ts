@@ -4,6 +4,7 @@ import { paint } from "../../core/terminal/colour.ts";
 import { lines, quotation, table } from "../../core/terminal/layout.ts";
 import { screenColumns, truncate } from "../../core/terminal/width.ts";
 import { formatAge } from "../../core/time/duration.ts";
+import { NEED_LABELS } from "../needs/labels.ts";
 import type { StatusAgent } from "./attention.ts";
 
 export type NeedyAgent = Pick<StatusAgent, "name"> & { needs: NonNullable<StatusAgent["needs"]> };
@@ -17,12 +18,6 @@ const INDENT = "  ";
 const TEXT_LINES_MAX = 3;
 /** A person knows of their own interrupt, so it comes last. */
 const URGENCY = ["permission", "question", "limit", "interrupted"];
-const LABELS = {
-  permission: "awaits permission",
-  question: "asks",
-  limit: "is at a limit",
-  interrupted: "was stopped",
-};
 
 /** The most urgent kind comes first, and within a kind whoever has waited longest. */
 export function needyAgents(agents: readonly Pick<StatusAgent, "name" | "needs">[]): NeedyAgent[] {
@@ -51,7 +46,10 @@ function inFull({ name, needs: { kind, text, since, in_host } }: NeedyAgent, tex
   const all = quotation(text, INDENT).split("\n");
   const shown =
     all.length > textLines ? [...all.slice(0, textLines - 1), cutShort(all[textLines - 1] ?? "")] : all;
-  return lines(truncate(`${name} ${LABELS[kind]}${where}, ${formatAge(since)}:`, screenColumns()), ...shown);
+  return lines(
+    truncate(`${name} ${NEED_LABELS[kind]}${where}, ${formatAge(since)}:`, screenColumns()),
+    ...shown,
+  );
 }
 
 const cutShort = (line: string): string => truncate(`${line} …`, screenColumns());

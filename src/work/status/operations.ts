@@ -24,7 +24,7 @@ import { agentView } from "../agents/views.ts";
 import { catchUpOnHosts } from "../needs/catch-up.ts";
 import { postView } from "../posts/views.ts";
 import { liveAgents } from "../radar/announce.ts";
-import { storedConflicts } from "../radar/conflict.ts";
+import { lastScanAtMs, storedConflicts } from "../radar/conflict.ts";
 import { conflictView } from "../radar/views.ts";
 import { reservationView } from "../reservations/views.ts";
 import { refreshTasks } from "../sharing/open-list.ts";
@@ -68,6 +68,7 @@ export async function readScreen(context: Context, rows: number) {
     const tasks = Number.isFinite(rows) ? topOpenTasks(board, rows) : openTasks(board);
     const conflicts = storedConflicts(board);
     const audience = conflicts.length > 0 ? liveAgents(board) : [];
+    const scanAtMs = lastScanAtMs.read(board);
     const status = {
       project,
       agents: agentsWithWork(
@@ -78,6 +79,7 @@ export async function readScreen(context: Context, rows: number) {
       done: taskCount(board, "done"),
       reservations: currentReservations(board).map(reservationView),
       conflicts: conflicts.map((conflict) => conflictView(conflict, audience)),
+      scanned_at: scanAtMs === undefined ? null : isoTime(scanAtMs),
       feed: feed(board, FEED_POSTS_MAX).map(postView),
       people: unreadOfPeople(board),
       outbox: outboxView(context.workspace),
@@ -123,10 +125,10 @@ function commandInFlight(board: Board, agent: Agent): { text: string; since: str
   return isRunning ? { text: call.text, since: isoTime(call.atMs) } : null;
 }
 
-function withReason(board: Board, task: Task): TaskView & { reason?: string } {
-  return task.status === "blocked"
-    ? { ...taskView(task), reason: lineOfStatus(board, task)?.reason }
-    : taskView(task);
+/** A blocked task has no holder, so `blocked_agent` says who could not go on with it. */
+function withReason(board: Board, task: Task): TaskView & { reason?: string; blocked_agent?: string } {
+  const line = task.status === "blocked" ? lineOfStatus(board, task) : undefined;
+  return { ...taskView(task), ...(line && { reason: line.reason, blocked_agent: line.agent }) };
 }
 
 function outboxView(workspace: Workspace) {

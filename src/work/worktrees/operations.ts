@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { defineOperation } from "../../core/operations/operation.ts";
+import { isoTime } from "../../core/time/duration.ts";
 
 export const worktrees = defineOperation({
   name: "worktrees",
@@ -16,7 +17,7 @@ export const worktrees = defineOperation({
     return ScratchGit.use(repository, async (git) => {
       const survey = await surveyWorktrees(workspace, git, report.progress);
       for (const warning of survey.warnings) context.warn(warning);
-      return overviewOf(context, survey);
+      return { ...(await overviewOf(context, survey)), at: isoTime(context.startedAtMs) };
     });
   },
 });

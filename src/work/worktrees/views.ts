@@ -1,5 +1,5 @@
 // A worktree as it appears in JSON output. docs/merging.md explains each field.
-import { basename } from "node:path";
+import { folderOf } from "../../core/text/text.ts";
 import type { ConflictView } from "../radar/views.ts";
 import type { TaskView } from "../tasks/views.ts";
 import type { TestRunView } from "../test-runs/views.ts";
@@ -51,7 +51,7 @@ export interface OtherBranch {
   tasks: string[];
 }
 
-export const nameOf = ({ branch, path }: WorktreeView): string => branch ?? basename(path);
+export const nameOf = ({ branch, path }: WorktreeView): string => branch ?? folderOf(path);
 
 /**
  * What `merge_order` has for a worktree, and `git merge` takes: its branch, or its commit if it is detached.

@@ -7,12 +7,13 @@ import { ErrorNotice } from "./parts/request-state.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { Audit } from "./views/audit.tsx";
 import { Board } from "./views/board/board.tsx";
-import { Task } from "./views/board/task.tsx";
+import { Brief } from "./views/brief.tsx";
 import { Failure } from "./views/failures/failure.tsx";
 import { Failures } from "./views/failures/failures.tsx";
 import { Document } from "./views/library/document.tsx";
 import { Library } from "./views/library/library.tsx";
 import { Pitfall } from "./views/library/pitfall.tsx";
+import { Mail } from "./views/mail/mail.tsx";
 import { Matcher } from "./views/matcher/matcher.tsx";
 import { Card } from "./views/playbooks/card.tsx";
 import { Playbooks } from "./views/playbooks/playbooks.tsx";
@@ -20,6 +21,9 @@ import { Review } from "./views/review/review.tsx";
 import { Search } from "./views/search.tsx";
 import { Settings } from "./views/settings/settings.tsx";
 import { Statistics } from "./views/statistics.tsx";
+import { Task } from "./views/tasks/task.tsx";
+import { Timeline } from "./views/timeline.tsx";
+import { Worktrees } from "./views/worktrees.tsx";
 
 export function App(): JSX.Element {
   const { path } = useLocation();
@@ -60,6 +64,10 @@ function Views(): JSX.Element {
     <Router>
       <Route path="/" component={Board} />
       <Route path="/tasks/:id" component={Task} />
+      <Route path="/mail" component={Mail} />
+      <Route path="/worktrees" component={Worktrees} />
+      <Route path="/timeline" component={Timeline} />
+      <Route path="/brief" component={Brief} />
       <Route path="/search" component={Search} />
       <Route path="/failures" component={Failures} />
       <Route path="/failures/:id" component={Failure} />

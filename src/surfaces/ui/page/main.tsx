@@ -4,6 +4,7 @@ import { App } from "./app.tsx";
 import { takeKeyFromAddress } from "./data/key.ts";
 import { LiveBoard } from "./data/live.tsx";
 import { ignoreSecondClicks, keepFocusNearby } from "./input.ts";
+import { Dialogs } from "./parts/forms.tsx";
 import { Toasts } from "./parts/toasts.tsx";
 
 takeKeyFromAddress();
@@ -13,7 +14,9 @@ render(
   <LocationProvider>
     <Toasts>
       <LiveBoard>
-        <App />
+        <Dialogs>
+          <App />
+        </Dialogs>
       </LiveBoard>
     </Toasts>
   </LocationProvider>,

@@ -7,8 +7,12 @@ import { useLive } from "./data/live.tsx";
 /** The entries of the navigation. `icon` is an SVG path on a grid of 20 by 20. */
 const VIEWS = [
   { path: "/", name: "Board", icon: "M3 3h6v8H3zM12 3h5v4h-5zM12 10h5v7h-5zM3 14h6v3H3z" },
+  { path: "/mail", name: "Mail", icon: "M3 5h14v10H3zM3 5.5l7 5.5 7-5.5" },
+  { path: "/worktrees", name: "Worktrees", icon: "M6 3v14M14 4v2c0 4-8 2-8 7M4 5l2-2 2 2" },
+  { path: "/timeline", name: "Timeline", icon: "M10 3a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM10 6v4l3 2" },
   { path: "/search", name: "Search", icon: "M9 3a6 6 0 1 0 0 12A6 6 0 0 0 9 3zM13.5 13.5 17 17" },
   { path: "/failures", name: "Failures", icon: "M10 3 2.5 16.5h15zM10 8v4M10 14.2v.1" },
+  { path: "/brief", name: "Brief", icon: "M4 5h12M4 10h12M4 15h7" },
   { path: "/matcher", name: "Matcher", icon: "M3 4h14v12H3zM6 8l2.5 2L6 12M11 12h3" },
   { path: "/review", name: "Review", icon: "M10 3a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM7 10l2 2.2L13 8" },
   {
@@ -34,6 +38,10 @@ export function Sidebar(): JSX.Element {
   const { path } = useLocation();
   const { streamError, snapshot } = useLive();
   const current = VIEWS.findLast((view) => path.startsWith(view.path));
+  const counts: Record<string, { count?: number; of: string }> = {
+    "/": { count: snapshot?.needs.length, of: "need you" },
+    "/mail": { count: snapshot?.unread, of: "unread" },
+  };
   const state = streamError ? "Not connected" : snapshot && "Live";
   return (
     <header class="sidebar">
@@ -48,6 +56,7 @@ export function Sidebar(): JSX.Element {
               <path d={view.icon} />
             </svg>
             {view.name}
+            <Count {...counts[view.path]} />
           </a>
         ))}
       </nav>
@@ -58,6 +67,15 @@ export function Sidebar(): JSX.Element {
         <ThemeChoice />
       </div>
     </header>
+  );
+}
+
+function Count({ count, of }: { count?: number; of?: string }): JSX.Element | null {
+  if (!count) return null;
+  return (
+    <span class="count" role="img" aria-label={`${count} ${of}`} title={`${count} ${of}`}>
+      {count}
+    </span>
   );
 }
 

@@ -1,4 +1,5 @@
 // The page's HTTP routes: the operations under /api, the board's live stream, and the static files.
+
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { streamSSE } from "hono/streaming";
@@ -6,7 +7,6 @@ import { WaysignError } from "../../../core/errors.ts";
 import { type InputSchema, type Operation, parseInput } from "../../../core/operations/operation.ts";
 import { shippedPageFile } from "../../../core/package.ts";
 import { explainFault } from "../../../core/workspace/faults.ts";
-import type { Caller } from "../../../core/workspace/workspace.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { SERVICE } from "../../limits.ts";
 import { allowOwnHostsOnly, limitBodySize } from "../../service/middleware.ts";
@@ -14,7 +14,10 @@ import { bodyOf, errorResponse } from "../../service/responses.ts";
 import type { PageKeys } from "./keys.ts";
 import { sendFrames } from "./live.ts";
 import { PAGE_OPERATIONS } from "./operations.ts";
+import type { PageOrigin } from "./origin.ts";
 import { asPerson } from "./person.ts";
+import { RadarStandIn } from "./radar.ts";
+import { Retries } from "./retries.ts";
 
 type PageOperation = Operation<InputSchema, unknown, KnowledgeContext>;
 
@@ -34,8 +37,8 @@ const CONTENT_POLICY = {
 };
 const FILE_TYPES = { "main.js": "text/javascript", "main.css": "text/css", "icon.svg": "image/svg+xml" };
 
-export function createPageApp(caller: Caller, keys: PageKeys, stopping: AbortSignal): Hono {
-  const app = new Hono();
+export function createPageApp(origin: PageOrigin, keys: PageKeys, stopping: AbortSignal): Hono {
+  const [app, retries, radar] = [new Hono(), new Retries(), new RadarStandIn(origin)];
   app.use(secureHeaders({ strictTransportSecurity: false, contentSecurityPolicy: CONTENT_POLICY }));
   app.use(async (exchange, next) => {
     await next();
@@ -45,9 +48,11 @@ export function createPageApp(caller: Caller, keys: PageKeys, stopping: AbortSig
 
   app.use("/api/*", keys.require, limitBodySize(SERVICE.operationBytes));
   for (const [route, operation] of Object.entries<PageOperation>(PAGE_OPERATIONS)) {
-    app.post(`/api/${route}`, async (exchange) =>
-      Response.json(await perform(caller, operation, await bodyOf(exchange))),
-    );
+    app.post(`/api/${route}`, async (exchange) => {
+      const [key, body] = [exchange.req.header("idempotency-key"), await bodyOf(exchange)];
+      const request = JSON.stringify([route, body]);
+      return Response.json(await retries.once(key, request, () => perform(origin, operation, body)));
+    });
   }
   app.get("/api/events", (exchange) =>
     streamSSE(exchange, (stream) => {
@@ -55,7 +60,8 @@ export function createPageApp(caller: Caller, keys: PageKeys, stopping: AbortSig
       const leave = (): void => left.abort();
       stream.onAbort(leave);
       stopping.addEventListener("abort", leave, { signal: left.signal });
-      return sendFrames(caller, (data) => stream.writeSSE({ data }), left.signal);
+      radar.watchUntil(left.signal);
+      return sendFrames(origin, (data) => stream.writeSSE({ data }), left.signal);
     }),
   );
   app.all("/api/*", () => errorResponse(noSuchRoute()));
@@ -74,9 +80,9 @@ export function createPageApp(caller: Caller, keys: PageKeys, stopping: AbortSig
   return app;
 }
 
-function perform(caller: Caller, operation: PageOperation, body: unknown): Promise<unknown> {
+async function perform(origin: PageOrigin, operation: PageOperation, body: unknown): Promise<unknown> {
   const input = parseInput(operation, body, "Correct it, and try again.");
-  return asPerson(caller, async (context) => {
+  return asPerson(origin, async (context) => {
     const result = await operation.run(context, input);
     await context.finish();
     context.delivered();

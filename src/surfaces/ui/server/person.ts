@@ -4,9 +4,10 @@
 import { type Agent, agentByHandle } from "../../../../coord/agents/agent.ts";
 import { addAgent, recordHeartbeat } from "../../../../coord/agents/heartbeat.ts";
 import { SILENT } from "../../../core/operations/context.ts";
-import { type Caller, Workspace } from "../../../core/workspace/workspace.ts";
+import type { Caller, Workspace } from "../../../core/workspace/workspace.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { LocalContext } from "../../local-context.ts";
+import type { PageOrigin } from "./origin.ts";
 
 const DEFAULT_NAME = "person";
 
@@ -44,15 +45,11 @@ class PersonContext extends LocalContext {
   protected override knownAgent(): undefined {}
 }
 
-/**
- * Runs `work` as the person. Each call opens a new workspace, so it sees the current settings, as a command
- * does.
- */
 export async function asPerson<Result>(
-  caller: Caller,
+  origin: PageOrigin,
   work: (context: KnowledgeContext) => Promise<Result>,
 ): Promise<Result> {
-  const context = new PersonContext(await Workspace.open(caller), SILENT);
+  const context = new PersonContext(await origin.open(), SILENT);
   try {
     return await work(context);
   } finally {

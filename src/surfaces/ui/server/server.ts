@@ -5,6 +5,7 @@ import { SERVICE } from "../../limits.ts";
 import { drain, listenOn } from "../../service/listener.ts";
 import { createPageApp } from "./app.ts";
 import { PageKeys } from "./keys.ts";
+import { PageOrigin } from "./origin.ts";
 
 export interface PageServer {
   url: string;
@@ -16,16 +17,16 @@ export interface PageServer {
 const LOOPBACK = "127.0.0.1";
 
 export async function startPage(caller: Caller, port = 0): Promise<PageServer> {
-  const [keys, stopping] = [new PageKeys(), new AbortController()];
+  const [origin, keys, stopping] = [new PageOrigin(caller), new PageKeys(), new AbortController()];
   const server = createServer({ requestTimeout: SERVICE.receiveMs });
-  const app = createPageApp(caller, keys, stopping.signal);
+  const app = createPageApp(origin, keys, stopping.signal);
   const ownPort = await listenOn(server, app.fetch, {
     address: LOOPBACK,
     port,
     advice: "Choose another --port.",
   });
   const standIn = new StandIn({ isViewer: true });
-  standIn.watch(caller);
+  standIn.watch(origin.anywhere);
   const urlWith = (key: string): string => `http://${LOOPBACK}:${ownPort}/?key=${key}`;
   return {
     url: urlWith(keys.lasting),

@@ -88,11 +88,15 @@ export const taskUpdate = defineOperation({
 export const taskCancel = defineOperation({
   name: "task cancel",
   summary: "Close a task that nobody is to do.",
-  input: z.object({ task: taskId, reason: z.optional(text("Why", NOTE_CHARS_MAX)) }),
-  async run(context: KnowledgeContext, { task, reason: why = "cancelled" }) {
+  input: z.object({
+    task: taskId,
+    reason: z.optional(text("Why", NOTE_CHARS_MAX)),
+    force: flag("For a person: cancel it even for a live holder, who is told to stop"),
+  }),
+  async run(context: KnowledgeContext, { task, reason: why = "cancelled", force }) {
     const tasks = await taskListOf(context);
     const { board, author: agent } = context;
-    const rule = () => taskOrThrow(board, cancelTask(board, task, { agent, reason: why }));
+    const rule = () => taskOrThrow(board, cancelTask(board, task, { agent, reason: why, force }));
     return statusChangeResult(context, await tasks.changeAsHolder(agent, task, rule));
   },
 });

@@ -10,7 +10,7 @@ import type { Context } from "../../../core/operations/context.ts";
 import { insideWorktree } from "../../../core/workspace/project-files.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { openTaskList, refreshTasks } from "../../sharing/open-list.ts";
-import type { TaskList } from "../../sharing/task-list.ts";
+import { type TaskList, withPrecondition } from "../../sharing/task-list.ts";
 
 /** Whether the project has opted in to task files, which it does by having their folder. */
 function hasTaskFiles({ workspace }: Context): boolean {
@@ -41,7 +41,8 @@ export async function currentBoard(context: KnowledgeContext): Promise<Board> {
 /** The list in which to change tasks, with what is new in the task files. */
 export async function taskListOf(context: KnowledgeContext): Promise<TaskList> {
   await boardWithTaskFiles(context);
-  return openTaskList(context);
+  const list = await openTaskList(context);
+  return context.precondition ? withPrecondition(list, context.precondition) : list;
 }
 
 /**

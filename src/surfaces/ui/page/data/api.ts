@@ -26,14 +26,22 @@ export const SERVER_UNREACHABLE: ApiError = {
   next: "Start it again, and open the address that it prints.",
 };
 
+/** The error for an action that got no answer. It may have been carried out all the same. */
+export const ANSWER_LOST: ApiError = {
+  code: "page_away",
+  message: "No answer came from `waysign ui`, so it is not known whether this was done.",
+  next: "Try again: while that server runs, it will not be done twice.",
+};
+
 export async function call<Name extends Route>(
   route: Name,
   input: Input<Name>,
+  headers: Record<string, string> = {},
 ): Promise<ApiOutcome<Result<Name>>> {
   try {
     const response = await fetch(`/api/${route}`, {
       method: "POST",
-      headers: { "content-type": "application/json", ...keyHeader() },
+      headers: { "content-type": "application/json", ...keyHeader(), ...headers },
       body: JSON.stringify(input),
     });
     const body: unknown = await response.json();

@@ -1,7 +1,15 @@
 // Preact hooks that views use to load data, run actions, and keep their state in the address.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
-import { type ApiError, type ApiOutcome, call, type Input, type Result, type Route } from "./api.ts";
+import {
+  ANSWER_LOST,
+  type ApiError,
+  type ApiOutcome,
+  call,
+  type Input,
+  type Result,
+  type Route,
+} from "./api.ts";
 import { useToast } from "./toast.ts";
 
 /** The state of a request. While it is first loading, it has neither a value nor an error. */
@@ -24,19 +32,46 @@ export function useRequest<Name extends Route>(
   const subject = JSON.stringify([route, input && { ...input, offset: undefined, limit: undefined }]);
   const [last, setLast] = useState<{ subject: string; outcome: ApiOutcome<Result<Name>> }>();
   const [reloads, setReloads] = useState(0);
+  const refresh = useRef(() => {});
   useEffect(() => {
-    let isWanted = true;
-    if (input) void call(route, input).then((outcome) => isWanted && setLast({ subject, outcome }));
+    const calls = latestCall(async () => {
+      const outcome = input && (await call(route, input));
+      if (outcome && calls.isWanted) setLast({ subject, outcome });
+    });
+    refresh.current = calls.run;
     return () => {
-      isWanted = false;
+      calls.isWanted = false;
     };
-  }, [requestKey, refreshKey, reloads]);
+  }, [requestKey, reloads]);
+  useEffect(() => void refresh.current(), [requestKey, reloads, refreshKey]);
 
   function reload(): void {
     setLast((shown) => (shown?.outcome.error ? undefined : shown));
     setReloads((count) => count + 1);
   }
   return { ...(last?.subject === subject && last.outcome), reload };
+}
+
+/**
+ * Runs `load` on demand, one at a time, and once more if it was asked for meanwhile. Dropping the call under way
+ * instead would show nothing on a board that changes faster than the server answers.
+ */
+function latestCall(load: () => Promise<void>): { isWanted: boolean; run(): void } {
+  let [isUnderWay, isDue] = [false, false];
+  const calls = {
+    isWanted: true,
+    async run(): Promise<void> {
+      isDue = true;
+      if (isUnderWay) return;
+      isUnderWay = true;
+      while (isDue && calls.isWanted) {
+        isDue = false;
+        await load();
+      }
+      isUnderWay = false;
+    },
+  };
+  return calls;
 }
 
 export interface Action {
@@ -55,9 +90,11 @@ export interface Action {
 }
 
 /** For operations that a person triggers, such as by a button. Only one runs at a time. */
-export function useAction(): Action {
+export function useAction(onRefused?: (error: ApiError) => void): Action {
   const [state, setState] = useState<{ isBusy: boolean; error?: ApiError }>({ isBusy: false });
   const isUnderWay = useRef(false);
+  /** By this the server knows a second try from a new action, so it changes only once an answer has come. */
+  const retryKey = useRef(crypto.randomUUID());
   const toast = useToast();
   return {
     isBusy: state.isBusy,
@@ -68,9 +105,12 @@ export function useAction(): Action {
       setState({ isBusy: true });
       // Clear the previous toast, so that an old success is not shown beside a new error.
       toast("");
-      const { value, error } = await call(route, input);
+      const { value, error } = await call(route, input, { "idempotency-key": retryKey.current });
+      const isAnswered = error?.code !== "page_away";
+      if (isAnswered) retryKey.current = crypto.randomUUID();
       isUnderWay.current = false;
-      setState({ isBusy: false, error });
+      setState({ isBusy: false, error: isAnswered ? error : ANSWER_LOST });
+      if (error && isAnswered) onRefused?.(error);
       if (value && successText) toast([successText(value), ...(value.warnings ?? [])].join(" "));
       return value;
     },
@@ -91,9 +131,10 @@ export function addressOf(path: string, parameters: Query = {}): string {
 export function useQuery(): {
   query: Record<string, string | undefined>;
   hrefWith(changes: Query): string;
-  go(changes: Query): void;
+  /** With `replace`, Back skips the present address. That suits a filter that follows each key. */
+  go(changes: Query, replace?: boolean): void;
 } {
   const { path, query, route } = useLocation();
   const hrefWith = (changes: Query): string => addressOf(path, { ...query, page: undefined, ...changes });
-  return { query, hrefWith, go: (changes) => route(hrefWith(changes)) };
+  return { query, hrefWith, go: (changes, replace) => route(hrefWith(changes), replace) };
 }

@@ -23,23 +23,17 @@ export function useAddressedPaging(): Paging {
   };
 }
 
-/**
- * Paging for any other list. The offset is kept in `history.state`, so Back restores it and a new address
- * starts at the first page.
- */
-export function useRememberedPaging(list: string, limit: number): Paging {
+/** A number that is kept in `history.state`, so that Back restores it and a new address starts at 0. */
+export function useRemembered(name: string): [number, (value: number) => void] {
   // Subscribing to the location redraws the list after Back or Forward.
   useLocation();
-  const [, setTurns] = useState(0);
-  const offsets = (): Record<string, number> | null => history.state;
-  return {
-    offset: offsets()?.[list] ?? 0,
-    limit,
-    turnTo(offset) {
-      history.replaceState({ ...offsets(), [list]: offset }, "");
-      setTurns((turns) => turns + 1);
-    },
-  };
+  const [, setChanges] = useState(0);
+  const all = (): Record<string, number> | null => history.state;
+  function remember(value: number): void {
+    history.replaceState({ ...all(), [name]: value }, "");
+    setChanges((changes) => changes + 1);
+  }
+  return [all()?.[name] ?? 0, remember];
 }
 
 interface PagerProps {
@@ -100,13 +94,13 @@ interface PagedProps<Item> {
  * shown.
  */
 export function Paged<Item>({ of, items, limit = PAGE.rows, children }: PagedProps<Item>): JSX.Element {
-  const wanted = useRememberedPaging(of, limit);
+  const [wanted, turnTo] = useRemembered(of);
   const lastOffset = Math.max(0, Math.ceil(items.length / limit) - 1) * limit;
-  const offset = Math.min(wanted.offset, lastOffset);
+  const offset = Math.min(wanted, lastOffset);
   return (
     <>
       {children(items.slice(offset, offset + limit))}
-      <Pager of={of} paging={{ ...wanted, offset }} extent={items.length} />
+      <Pager of={of} paging={{ offset, limit, turnTo }} extent={items.length} />
     </>
   );
 }

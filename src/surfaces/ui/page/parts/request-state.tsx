@@ -10,18 +10,21 @@ const HEADINGS: Partial<Record<ApiError["code"], string>> = {
   page_away: "The page has lost its server",
   bad_config: "A setting or file has an error",
   not_found: "Not found",
+  changed: "It has changed meanwhile",
 };
 
 export function Loaded<Value extends { warnings?: string[] }>({
   request,
+  slowBecause,
   children,
 }: {
   request: RequestState<Value>;
+  slowBecause?: string;
   children(value: Value): ComponentChildren;
 }): JSX.Element {
   const { value, error, reload } = request;
   if (error) return <ErrorNotice error={error} retry={reload} />;
-  if (!value) return <Loading />;
+  if (!value) return <Loading slowBecause={slowBecause} />;
   return (
     <>
       <Warnings texts={value.warnings} />
@@ -31,11 +34,13 @@ export function Loaded<Value extends { warnings?: string[] }>({
 }
 
 /** CSS reveals these lines only after a delay, so that a quick response causes no flash. */
-export function Loading(): JSX.Element {
+export function Loading({
+  slowBecause = "The knowledge base may be starting, or taking in new events.",
+}): JSX.Element {
   return (
     <div class="waiting-for" aria-busy="true">
       <p>Loading…</p>
-      <p>The knowledge base may be starting, or taking in new events.</p>
+      <p>{slowBecause}</p>
     </div>
   );
 }

@@ -11,7 +11,7 @@ import { Empty, Panel, selectedTab, Table, Tabs, View } from "../parts/layout.ts
 import { KIND_NAMES, Matches } from "../parts/match.tsx";
 import { Paged } from "../parts/paging.tsx";
 import { Loaded } from "../parts/request-state.tsx";
-import { STATUS_NAMES } from "./board/tasks.tsx";
+import { STATUS_NAMES } from "./tasks/status.ts";
 
 const KINDS = { all: "Everything", ...KIND_NAMES, task: "Task" };
 const SHOWN = 10;

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import type { BoardSnapshot } from "../../../server/live.ts";
+import { type AgentPlace, byName, isStaleOrGone, placesOf, type SnapshotAgent } from "../../data/agents.ts";
 import { hrefOf } from "../../data/links.ts";
 import { Empty, Panel } from "../../parts/layout.tsx";
 import { Paged } from "../../parts/paging.tsx";
-import { Age, LongName } from "../../parts/text.tsx";
-import { ReleaseClaim } from "./dialogs.tsx";
-import { type AgentPlace, byName, isStaleOrGone, placesOf, type SnapshotAgent } from "./worktrees.ts";
+import { Age, Badge, LongName } from "../../parts/text.tsx";
+import { AssignToAgent, ReleaseClaim } from "../tasks/dialogs.tsx";
 
 const STATES: SnapshotAgent["state"][] = ["active", "waiting", "stale", "gone"];
 const WORKTREES_SHOWN = 24;
@@ -29,7 +29,6 @@ export function Agents({ snapshot: { agents, tasks } }: { snapshot: BoardSnapsho
       )}
     </span>
   );
-  const titles = new Map(tasks.map(({ id, title }) => [id, title]));
   const places = placesOf(agents);
   return (
     <Panel title="Agents" note={note}>
@@ -40,21 +39,21 @@ export function Agents({ snapshot: { agents, tasks } }: { snapshot: BoardSnapsho
       )}
       <div class={agents.length > ROOMY_AGENTS_MAX ? "crowded" : undefined}>
         <Paged of="worktrees" items={places} limit={WORKTREES_SHOWN}>
-          {(shown) => shown.map((place) => <Place key={place.title} place={place} titles={titles} />)}
+          {(shown) => shown.map((place) => <Place key={place.title} place={place} tasks={tasks} />)}
         </Paged>
       </div>
     </Panel>
   );
 }
 
-type Titles = ReadonlyMap<string, string>;
+type Tasks = BoardSnapshot["tasks"];
 
 function Place({
   place: { name, title, note, agents },
-  titles,
+  tasks,
 }: {
   place: AgentPlace;
-  titles: Titles;
+  tasks: Tasks;
 }): JSX.Element {
   return (
     <div class="worktree">
@@ -68,15 +67,17 @@ function Place({
         {agents
           .toSorted((first, second) => byName(first.name, second.name))
           .map((agent) => (
-            <AgentRow key={agent.name} agent={agent} titles={titles} />
+            <AgentRow key={agent.name} agent={agent} tasks={tasks} />
           ))}
       </ul>
     </div>
   );
 }
 
-function AgentRow({ agent, titles }: { agent: SnapshotAgent; titles: Titles }): JSX.Element {
-  const { name, host, state, tasks, last_post: post, command, last_seen: seen } = agent;
+function AgentRow({ agent, tasks }: { agent: SnapshotAgent; tasks: Tasks }): JSX.Element {
+  const { name, host, state, last_post: post, command, last_seen: seen } = agent;
+  const held = tasks.filter(({ id }) => agent.tasks.includes(id));
+  const blocked = tasks.filter(({ blocked_agent }) => blocked_agent === name);
   return (
     <li class="agent">
       <b class={`state ${state}`} title={`${name} (${host})`}>
@@ -87,15 +88,18 @@ function AgentRow({ agent, titles }: { agent: SnapshotAgent; titles: Titles }): 
         <Age at={seen} />
       </span>
       <div class="held">
-        {tasks.map((id) => (
-          <a key={id} class="quiet" href={hrefOf.task(id)} title={titles.get(id)}>
+        {[...held, ...blocked].map(({ id, title, status, reason }) => (
+          <a key={id} class="quiet" href={hrefOf.task(id)} title={reason ? `${title}: ${reason}` : title}>
             <span class="id">{id}</span>
+            {status === "blocked" && <Badge tone="warn">blocked</Badge>}
             <span class="clip" dir="auto">
-              {titles.get(id)}
+              {reason ?? title}
             </span>
           </a>
         ))}
-        {tasks.length === 0 && <span class="note">No task</span>}
+        {held.length === 0 && (
+          <span class="row note">No task{!isStaleOrGone(agent) && <AssignToAgent agent={name} />}</span>
+        )}
       </div>
       <div class="latest">
         <span class="clip note" dir="auto" title={post?.text}>
@@ -106,7 +110,7 @@ function AgentRow({ agent, titles }: { agent: SnapshotAgent; titles: Titles }): 
             $ {command.text}
           </code>
         )}
-        {isStaleOrGone(agent) && tasks.map((id) => <ReleaseClaim key={id} task={id} holder={name} />)}
+        {isStaleOrGone(agent) && held.map((task) => <ReleaseClaim key={task.id} task={task} />)}
       </div>
     </li>
   );

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { BoardSnapshot } from "../../../server/live.ts";
+import { hrefOf } from "../../data/links.ts";
 import { Paged } from "../../parts/paging.tsx";
 import { Badge, TextWithCode, type Tone } from "../../parts/text.tsx";
 
@@ -30,7 +31,7 @@ export function Attention({ snapshot: { concerns } }: { snapshot: BoardSnapshot 
               <li key={index}>
                 <Badge tone={tone}>{name}</Badge>
                 <span>
-                  <TextWithCode text={text} />
+                  <TextWithTasks text={text} />
                 </span>
               </li>
             ))}
@@ -39,4 +40,17 @@ export function Attention({ snapshot: { concerns } }: { snapshot: BoardSnapshot 
       </Paged>
     </section>
   );
+}
+
+function TextWithTasks({ text }: { text: string }): JSX.Element {
+  const parts = text.split(/\b(T-\d{3,})\b/).map((part, index) =>
+    index % 2 ? (
+      <a key={index} href={hrefOf.task(part)}>
+        {part}
+      </a>
+    ) : (
+      <TextWithCode key={index} text={part} />
+    ),
+  );
+  return <>{parts}</>;
 }

@@ -4,14 +4,16 @@ import { useLive } from "../../data/live.tsx";
 import { View } from "../../parts/layout.tsx";
 import { ErrorNotice, Loading, Warnings } from "../../parts/request-state.tsx";
 import { TextWithCode } from "../../parts/text.tsx";
+import { LatestMail } from "../mail/mail.tsx";
+import { SendMail } from "../mail/send.tsx";
+import { TaskColumns } from "../tasks/columns.tsx";
+import { AddTask } from "../tasks/edit.tsx";
+import { LatestEvents } from "../timeline.tsx";
 import { Agents } from "./agents.tsx";
 import { Attention } from "./attention.tsx";
-import { AddTask, SendMail } from "./dialogs.tsx";
-import { Mail } from "./mail.tsx";
+import { Needs } from "./needs.tsx";
 import { Radar } from "./radar.tsx";
 import { Reservations } from "./reservations.tsx";
-import { Tasks } from "./tasks.tsx";
-import { Timeline } from "./timeline.tsx";
 
 const OUTSIDE = "Outside any repository. To see the board of one, start `waysign ui` in it.";
 
@@ -19,7 +21,7 @@ export function Board(): JSX.Element {
   const { snapshot, streamError } = useLive();
   const actions = snapshot && (
     <>
-      <SendMail agents={snapshot.agents} />
+      <SendMail />
       <AddTask />
     </>
   );
@@ -36,17 +38,18 @@ function Panels({ snapshot }: { snapshot: BoardSnapshot }): JSX.Element {
   return (
     <>
       <Warnings texts={snapshot.warnings} />
+      <Needs snapshot={snapshot} />
       <Attention snapshot={snapshot} />
       <div class="board">
         <div class="stack">
           <Agents snapshot={snapshot} />
-          <Tasks snapshot={snapshot} />
+          <TaskColumns snapshot={snapshot} />
         </div>
         <div class="stack">
+          <LatestMail snapshot={snapshot} />
           <Radar snapshot={snapshot} />
-          <Timeline latest={snapshot.timeline} />
+          <LatestEvents entries={snapshot.timeline.entries} />
           <Reservations reservations={snapshot.reservations} />
-          <Mail snapshot={snapshot} />
         </div>
       </div>
     </>

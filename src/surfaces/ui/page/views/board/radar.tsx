@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { plural } from "../../../../../core/text/text.ts";
+import { folderOf, plural } from "../../../../../core/text/text.ts";
 import type { BoardSnapshot } from "../../../server/live.ts";
+import { byFolder } from "../../data/agents.ts";
 import { useAction } from "../../data/hooks.ts";
 import { Empty, Panel } from "../../parts/layout.tsx";
 import { Paged } from "../../parts/paging.tsx";
 import { ErrorNotice } from "../../parts/request-state.tsx";
-import { LongName } from "../../parts/text.tsx";
-import { byFolder, folderOf } from "./worktrees.ts";
+import { Age, LongName } from "../../parts/text.tsx";
 
 type Conflict = BoardSnapshot["conflicts"][number];
 type Pair = readonly [string, string];
@@ -19,7 +19,11 @@ const FILES_SHOWN = 4;
 const between = (conflicts: readonly Conflict[], pair: Pair): Conflict[] =>
   conflicts.filter(({ worktrees }) => pair.every((side) => worktrees.includes(side)));
 
-export function Radar({ snapshot: { agents, conflicts } }: { snapshot: BoardSnapshot }): JSX.Element {
+export function Radar({
+  snapshot: { agents, conflicts, scanned_at: scannedAt },
+}: {
+  snapshot: BoardSnapshot;
+}): JSX.Element {
   const [pair, setPair] = useState<Pair>();
   const { isBusy, error, run } = useAction();
   const all = new Set([
@@ -34,7 +38,13 @@ export function Radar({ snapshot: { agents, conflicts } }: { snapshot: BoardSnap
   return (
     <Panel
       title="Conflict radar"
-      note={all.size > worktrees.length && `${worktrees.length} of ${all.size}`}
+      note={
+        scannedAt && (
+          <>
+            scanned <Age at={scannedAt} />
+          </>
+        )
+      }
       actions={
         <button type="button" class="small" aria-disabled={isBusy} onClick={scan}>
           {isBusy ? "Scanning…" : "Scan now"}
@@ -50,7 +60,18 @@ export function Radar({ snapshot: { agents, conflicts } }: { snapshot: BoardSnap
       ) : (
         <div class="padded stack tight">
           <Grid worktrees={worktrees} conflicts={conflicts} pair={pair} choose={setPair} />
-          <Files conflicts={ofPair.length > 0 ? ofPair : conflicts} />
+          {all.size > worktrees.length && (
+            <p class="note">
+              These are {worktrees.length} of <a href="/worktrees">{all.size} worktrees</a>.
+            </p>
+          )}
+          {conflicts.length > 0 ? (
+            <Files conflicts={ofPair.length > 0 ? ofPair : conflicts} />
+          ) : (
+            <p class="note">
+              {scannedAt ? "The last scan found no conflict." : "There has been no scan yet."}
+            </p>
+          )}
         </div>
       )}
     </Panel>
@@ -112,7 +133,6 @@ function Grid({ worktrees, conflicts, pair, choose }: GridProps): JSX.Element {
 }
 
 function Files({ conflicts }: { conflicts: Conflict[] }): JSX.Element {
-  if (conflicts.length === 0) return <p class="note">The last scan found no conflict.</p>;
   return (
     <Paged of="conflicts" items={conflicts} limit={FILES_SHOWN}>
       {(shown) => (

@@ -1,10 +1,10 @@
-// Helpers for naming and sorting the agents and worktrees of the board view.
-import { groupedBy } from "../../../../../core/groups.ts";
-import type { BoardSnapshot } from "../../../server/live.ts";
+// Helpers for naming and sorting the board's agents and worktrees.
+
+import { groupedBy } from "../../../../core/groups.ts";
+import { folderOf } from "../../../../core/text/text.ts";
+import type { BoardSnapshot } from "../../server/live.ts";
 
 export type SnapshotAgent = BoardSnapshot["agents"][number];
-
-export const folderOf = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
 
 export const isStaleOrGone = ({ state }: SnapshotAgent): boolean => state === "stale" || state === "gone";
 

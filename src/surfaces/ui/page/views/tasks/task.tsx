@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { isStaleOrGone } from "../../data/agents.ts";
 import type { Result } from "../../data/api.ts";
 import { useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
@@ -8,33 +9,43 @@ import { Markdown } from "../../parts/markdown.tsx";
 import { Paged } from "../../parts/paging.tsx";
 import { Loaded } from "../../parts/request-state.tsx";
 import { Age, DetailList, linksTo } from "../../parts/text.tsx";
-import { ReleaseClaim } from "./dialogs.tsx";
-import { STATUS_NAMES } from "./tasks.tsx";
-import { isStaleOrGone } from "./worktrees.ts";
+import { SendMail } from "../mail/send.tsx";
+import { AssignTask, CancelTask, ReleaseClaim, ReopenTask } from "./dialogs.tsx";
+import { EditTask } from "./edit.tsx";
+import { STATUS_NAMES, statusName } from "./status.ts";
 
 export function Task({ id }: { id: string }): JSX.Element {
-  const { snapshot } = useLive();
-  const request = useRequest(
-    "task/show",
-    { task: id },
-    JSON.stringify(snapshot?.tasks.find((task) => task.id === id)),
-  );
+  const request = useRequest("task/show", { task: id }, useLive().snapshot?.versions.tasks);
   const task = request.value?.task;
-  const holder = snapshot?.agents.find(({ name }) => name === task?.holder);
-  const release = task && holder && isStaleOrGone(holder) && (
-    <ReleaseClaim task={task.id} holder={holder.name} />
-  );
   return (
-    <View title={task?.title ?? id} note={task?.id} actions={release}>
+    <View title={task?.title ?? id} note={task?.id} actions={task && <Controls key={task.id} task={task} />}>
       <Loaded request={request}>{(shown) => <Details {...shown} />}</Loaded>
     </View>
   );
 }
 
+function Controls({ task }: Pick<Result<"task/show">, "task">): JSX.Element {
+  const holder = useLive().snapshot?.agents.find(({ name }) => name === task.holder);
+  const isOpen = task.status !== "done";
+  return (
+    <>
+      {holder && isStaleOrGone(holder) && <ReleaseClaim task={task} />}
+      {holder && <SendMail label="Mail the holder" to={holder.name} />}
+      {(task.status === "blocked" || !isOpen) && <ReopenTask task={task} />}
+      {isOpen && <CancelTask task={task} dependents={task.before} />}
+      <EditTask task={task} />
+      {isOpen && <AssignTask task={task} />}
+    </>
+  );
+}
+
 function Details({ task, log }: Result<"task/show">): JSX.Element {
+  const block =
+    task.status === "blocked" && log.findLast(({ kind, to }) => kind === "updated" && to === "blocked");
   const details = {
-    Status: task.cancelled ? "Cancelled" : STATUS_NAMES[task.status],
+    Status: statusName(task),
     Holder: task.holder,
+    "Blocked for": block && `${block.agent}: ${block.reason}`,
     Priority: task.priority,
     Issue: task.issue,
     Prerequisites: linksTo(task.after, hrefOf.task),
@@ -44,7 +55,7 @@ function Details({ task, log }: Result<"task/show">): JSX.Element {
   const rowOf = ({ at, agent, kind, to, reason }: (typeof log)[number]) => [
     <Age key="at" at={at} />,
     agent,
-    `${kind}: ${STATUS_NAMES[to]}`,
+    ["edited", "refused", "cancelled"].includes(kind) ? kind : `${kind}: ${STATUS_NAMES[to]}`,
     reason !== kind && reason,
   ];
   return (
