@@ -18,9 +18,9 @@ test("a fix is what changed since the failure, through the shell too, with its s
   const token = `ghp_${"a1B2c3".repeat(6)}`;
   await east.edit("notes.md", `earlier work, with ${token}\n`);
   await east.bash(CHECK);
-  await east.bash("echo region=eu-north > settings; echo MOOD=unshared > local; cat settings");
-  await east.edit(".env.test", "MOOD=unshared\n");
-  await east.edit("deploy.txt", key.replace("MIIEDDD", "MIIEunshared"));
+  await east.bash("echo region=eu-north > settings; echo MOOD=undisclosed > local; cat settings");
+  await east.edit(".env.test", "MOOD=undisclosed\n");
+  await east.edit("deploy.txt", key.replace("MIIEDDD", "MIIEundisclosed"));
   expect(await east.bash(`${CHECK} 2>&1 | tail -20`)).toBe("");
 
   const [fix] = await fixes();
@@ -35,7 +35,7 @@ test("a fix is what changed since the failure, through the shell too, with its s
   const stored = [join(repo, ".git/waysign"), box.env.WAYSIGN_HOME]
     .flatMap(filesIn)
     .map((file) => readFileSync(file, "latin1"));
-  expect(stored.join().replaceAll("echo MOOD=unshared", "")).not.toMatch(/ghp_a1|unshared|MIIE/);
+  expect(stored.join().replaceAll("echo MOOD=undisclosed", "")).not.toMatch(/ghp_a1|undisclosed|MIIE/);
 });
 
 test("trust follows what others do with a fix, and nobody raises it by repetition", async () => {
@@ -232,12 +232,12 @@ test("a command that left ignored output is kept, though the failure came back o
 test("a file that was ignored at the failure, or is at the pass, gives no text, and is warned of", async () => {
   const { agent, fixes } = shop();
   const east = await agent("east");
-  await east.edit("local", "unshared\n");
+  await east.edit("local", "undisclosed\n");
   await east.bash(CHECK);
-  await east.edit("mine", "unshared\n");
+  await east.edit("mine", "undisclosed\n");
   await east.bash(CHECK);
   await east.edit(".gitignore", "mine\nout\n");
-  await east.edit("out", "unshared\n");
+  await east.edit("out", "undisclosed\n");
   await east.edit("settings", FIXED);
   await east.bash(CHECK);
   const [fix] = await fixes();
@@ -245,7 +245,7 @@ test("a file that was ignored at the failure, or is at the pass, gives no text, 
     files: [".gitignore", "settings"],
     warnings: [expect.stringContaining("ignored file")],
   });
-  expect(JSON.stringify(fix)).not.toContain("unshared");
+  expect(JSON.stringify(fix)).not.toContain("undisclosed");
 });
 
 test("a command ran where it began, though the host reports its end from the folder that it entered", async () => {
