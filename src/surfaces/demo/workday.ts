@@ -1,7 +1,7 @@
 // What `waysign demo --ui` adds to the story, so that every view has something to show. The shop and its past
 // are made up, and all of it is entered by real commands.
 import { EXIT } from "../../core/errors.ts";
-import { SAMPLE_NOTES_PATH } from "../../core/package.ts";
+import { HOOK_PATH, SAMPLE_NOTES_PATH } from "../../core/package.ts";
 import { DAY, HOUR, isoTime } from "../../core/time/duration.ts";
 import { type Demo, findInOutput } from "./run-demo.ts";
 import type { DemoCall, DemoSandbox } from "./sandbox.ts";
@@ -78,7 +78,7 @@ const inShop = (sandbox: DemoSandbox, ...words: string[]): Promise<DemoCall> =>
   waysign(sandbox, "shop", ...words, "--as", "lead");
 
 export async function addWorkday({ sandbox, output }: Demo): Promise<void> {
-  const steps = [recordThePast, writeItDown, investigate, startWork, learnAFix];
+  const steps = [recordThePast, writeItDown, investigate, startWork, learnAFix, askThePerson];
   for (const name of NEW_WORKTREES)
     await sandbox.run("shop", ["git", "worktree", "add", "-b", `feat/${name}`, `../${name}`]);
   for (const [index, step] of steps.entries()) {
@@ -165,4 +165,14 @@ async function learnAFix(sandbox: DemoSandbox): Promise<void> {
   sandbox.write({ "billing/vat.js": "module.exports = (net) => Math.round(net * 19) / 100;\n" });
   await sandbox.run("billing", test);
   await sandbox.run("shipping", ["waysign", "run", "--", "node", "test.js"], [1]);
+}
+
+/** A session that ends its turn with a question, as any host can report it. */
+async function askThePerson(sandbox: DemoSandbox): Promise<void> {
+  const text = "Should a partial refund give the coupon back, or keep it spent?";
+  await sandbox.run("shop", ["git", "worktree", "add", "-b", "feat/coupons", "../coupons"]);
+  for (const event of [{ event: "prompt" }, { event: "stop", text }]) {
+    const input = JSON.stringify({ ...event, session: "coupons" });
+    await sandbox.run("coupons", ["node", HOOK_PATH, "generic"], [EXIT.ok], input);
+  }
 }

@@ -5,6 +5,7 @@ import type { Board } from "../../../coord/board.ts";
 import { ifWritable } from "../../../coord/fault.ts";
 import { UNREAD_PER_AGENT_MAX } from "../../../coord/limits.ts";
 import { mailHistory, markRead, sendMessage, unreadCount, unreadMessages } from "../../../coord/mail.ts";
+import { membershipOf } from "../../../coord/membership.ts";
 import { taskLabel } from "../../../coord/tasks/task.ts";
 import { WaysignError } from "../../core/errors.ts";
 import type { Context } from "../../core/operations/context.ts";
@@ -50,7 +51,7 @@ export const send = defineOperation({
     if (agentByName(board, to)?.remote !== null) await refreshTasks(context);
     const { message, confirm } = board.write(({ wallMs }) => {
       const options = { isFromPerson: isPerson, wakes, atMs: wallMs } as const;
-      const deliveries = recipientsOf(board, sender, to).map((recipient) => ({
+      const deliveries = reachable(board, recipientsOf(board, sender, to)).map((recipient) => ({
         recipient,
         message: sendMessage(board, sender.name, recipient.id, input.text, options),
       }));
@@ -126,6 +127,17 @@ function recipientsOf(board: Board, sender: Agent, to: string): Agent[] {
   const others = otherAgents(board, sender);
   if (to.toLowerCase() === EVERYBODY && others.length > 0) return others;
   throw unknownAgentError(to, others, "Nothing was sent.");
+}
+
+/** A token that only reads can send nothing to other boards, so their agents are left out. */
+function reachable(board: Board, recipients: Agent[]): Agent[] {
+  if (!membershipOf(board)?.isReadOnly) return recipients;
+  const own = recipients.filter(({ remote }) => !remote);
+  if (own.length > 0) return own;
+  throw new WaysignError("forbidden", {
+    message: "This token only reads, so mail cannot reach the agents of other machines.",
+    next: "Nothing was sent. An admin makes one that may write, with `waysign token create`.",
+  });
 }
 
 function holderOf(board: Board, number: number): Agent {

@@ -1,12 +1,15 @@
+import { renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { inbox, send } from "../../../src/work/mail/operations.ts";
+import { post } from "../../../src/work/posts/operations.ts";
+import { conflicts } from "../../../src/work/radar/operations.ts";
 import { claim } from "../../../src/work/tasks/operations/claim.ts";
-import { taskShow } from "../../../src/work/tasks/operations/read.ts";
+import { done } from "../../../src/work/tasks/operations/status-changes.ts";
 import { taskAdd } from "../../../src/work/tasks/operations/write.ts";
 import { missingModule, SOON } from "../../support/sandbox.ts";
 import { times, writeFiles } from "../../support/scratch.ts";
-import { fillBoard, makeStale } from "./sample-data.ts";
-import { DESKTOP, expectUsable, inBrowser, newShop, visit } from "./support.ts";
+import { fillBoard, fillBrief } from "./sample-data.ts";
+import { DESKTOP, inBrowser, newShop, openPage, startPage, visit } from "./support.ts";
 
 inBrowser("the board", () => {
   test("it follows what other processes do, without being loaded again", async () => {
@@ -64,24 +67,15 @@ inBrowser("the board", () => {
       "1 conflict between checkout and billing",
     ]);
 
-    await sees("Page 1 of 4", region("Doing"));
-    await click("Next", region("Doing"));
-    await sees(/^Doing 18\s+T-006/, region("Doing"));
-    await follow("T-006", region("Doing"));
+    await click("Show 12 more", region("Doing"));
+    await follow("T-019", region("Doing"));
     await sees("claimed: Doing");
     await page.goBack();
-    await sees("Page 2 of 4", region("Doing"));
-    const previous = region("Doing").getByRole("button", { name: "Previous" });
-    await previous.press("Enter");
-    await page.keyboard.press("Enter");
-    await sees("Page 1 of 4", region("Doing"));
-    await hasFocus(previous);
+    await sees("T-019", region("Doing"));
 
     const name = region("Agents").getByRole("heading", { name: "reports-for-the-finance-team" });
     const [whole, end] = [await name.boundingBox(), await name.getByText(/^-team$/).boundingBox()];
     expect(end.x + end.width, "a long name keeps its end").toBeLessThanOrEqual(whole.x + whole.width + 1);
-    await click("Next", region("Timeline"));
-    await sees(/3 of 24 queries[\s\S]*Page 2/, region("Timeline"));
 
     // Many items of one kind must not push the other kinds off the first page.
     const files = Object.fromEntries(times(6, (index) => [`file-${index}.js`, `${index}\n`]));
@@ -92,68 +86,78 @@ inBrowser("the board", () => {
     await hasFocus(radar.getByRole("button", { name: "Scan now" }));
   });
 
-  test("a person adds a task, and a refusal keeps what was typed", async () => {
+  test("a conflict that is undone while agents are idle leaves the radar, which says when it scanned", async () => {
     const shop = await newShop();
-    await shop.act("west", taskAdd, { title: "Add the schema" });
-    const { page, click, sees, region } = await visit(shop, { refusals: [404] });
-    await click("Add a task");
-    const dialog = page.getByRole("dialog");
-    await page.keyboard.type("Add refunds");
-    await dialog.getByLabel("Priority").selectOption("high");
-    await dialog.getByLabel("After these tasks").fill("T-009");
-    await page.keyboard.press("Enter");
-    await sees("T-009", dialog);
-    await expectUsable(page);
-    await dialog.getByLabel("After these tasks").fill("T-001");
-    await page.keyboard.press("Enter");
-
-    await sees(/high\s+Add refunds\s+waits for T-001\s+T-001\s+Add the schema/, region("To do"));
-    expect((await shop.act("west", taskShow, { task: "T-002" })).log).toMatchObject([{ agent: "person" }]);
-    expect(await region("Agents").innerText()).not.toContain("person");
+    const [east, west] = ["east", "west"].map((name) => shop.box.worktree(shop.cwd, name));
+    writeFiles(east, { "cart.js": "one\n" });
+    writeFiles(west, { "cart.js": "two\n" });
+    await shop.act("lead", conflicts);
+    const { sees, misses, region } = await visit(shop);
+    await sees(/scanned now[\s\S]*cart\.js/, region("Conflict radar"));
+    rmSync(join(west, "cart.js"));
+    await misses("cart.js", region("Conflict radar"));
   });
 
-  test("it shows an agent's question among what needs attention", async () => {
+  test("once its worktree is removed it stays on the repository's board, and then says that it has lost that too", async () => {
     const shop = await newShop();
-    const { sees, region } = await visit(shop);
-    for (const event of ["prompt", "stop"])
-      await shop.box.hook(
-        shop.cwd,
-        { event, session: "one", text: "Cents or euros?" },
-        { host: "generic", env: shop.env },
-      );
-    await sees("(question): Cents or euros?", region("Needs attention"));
+    const worktree = shop.box.worktree(shop.cwd, "spare");
+    const { url } = await startPage({ start: (args) => shop.box.start(worktree, args, { env: shop.env }) });
+    const { page, click, sees } = await openPage(url, { refusals: [400] });
+    await sees("There are no tasks");
+    async function add(title) {
+      await click("Add a task");
+      await page.keyboard.type(`${title}\n`);
+    }
+    shop.box.git(shop.cwd, "worktree", "remove", "--force", worktree);
+    await add("Add refunds");
+    await sees(/The worktree in which the page was started is gone[\s\S]*Add refunds/);
+    expect((await shop.json(["task", "list"])).tasks).toMatchObject([{ title: "Add refunds" }]);
+
+    renameSync(shop.cwd, `${shop.cwd}-moved`);
+    await add("Add coupons");
+    await sees("has been moved or deleted", page.getByRole("dialog"));
   });
 
-  test("a person releases a stale claim, sends mail and sees the answer, and viewing keeps no agent live", async () => {
+  test("the worktrees are shown in their order of merging, and the timeline reaches back", async () => {
     const shop = await newShop();
-    await shop.act("west", taskAdd, { title: "Add refunds" });
-    await shop.act("west", claim, { task: "T-001" });
-    const { page, go, click, hasFocus, sees, region } = await visit(shop);
-    await sees("Add refunds", region("Doing"));
-    expect(await page.getByRole("button", { name: "Release" }).count()).toBe(0);
+    const [schema, refunds] = ["schema", "refunds"].map((name) => shop.box.worktree(shop.cwd, name));
+    await shop.act("lead", taskAdd, { title: "Add the schema" });
+    await shop.act("lead", taskAdd, { title: "Add refunds", after: ["T-001"] });
+    for (const [worktree, task] of [
+      [schema, "T-001"],
+      [refunds, "T-002"],
+    ]) {
+      await shop.act(task.replace("T-00", "agent"), claim, { task }, worktree);
+      shop.box.commit(worktree, { [`${task}.js`]: "1\n" });
+    }
+    await shop.act("agent1", done, { task: "T-001", summary: "It is in" }, schema);
+    for (const index of times(30, Number)) await shop.act("agent2", post, { text: `Step ${index}` }, refunds);
 
-    await makeStale(shop, "west");
-    await go("/tasks/T-001");
-    await sees("claimed: Doing");
-    await go("/");
-    await sees("T-001 held by west, stale", region("Needs attention"));
-    await click("Release T-001");
-    await click("Release");
-    await sees("Add refunds", region("To do"));
-    await hasFocus(region("Agents").locator(".latest"));
+    const { click, follow, sees, misses, region } = await visit(shop);
+    await follow("Worktrees");
+    await sees(
+      /schema\s+ready[\s\S]*refunds\s+not ready[\s\S]*needs T-001 from schema/,
+      region("Order of merging"),
+    );
+    await follow("Timeline");
+    await sees("Step 29");
+    await click("Next");
+    await sees(/Step 0[\s\S]*agent1 finished[\s\S]*agent1 claimed/);
+    await follow("Finished");
+    await misses("Step");
+    await sees("T-001 Add the schema: It is in");
+  });
 
-    await click("Send mail");
-    await page.getByRole("combobox", { name: "To" }).selectOption("west");
-    await page.getByLabel("Message").fill("Rebase first");
-    await click("Send");
-    await sees(/person to west, unread[\s\S]*Rebase first/, region("Your mail"));
-    expect((await shop.act("west", inbox)).messages).toMatchObject([
-      { text: expect.stringContaining("person released T-001") },
-      { from: "person", from_person: true, text: "Rebase first" },
-    ]);
-
-    await shop.act("west", send, { to: "person", text: "Done that" });
-    await sees("Done that", region("Your mail"));
-    await expect.poll(async () => (await shop.json(["status"])).people, SOON).toEqual([]);
+  test("a line is taken out of the brief, and put back", async () => {
+    const shop = await newShop();
+    await fillBrief(shop);
+    const { click, follow, sees, region } = await visit(shop);
+    await follow("Brief");
+    await sees("unknown option: --minify → Use sh build.sh --compress");
+    await click("Take out");
+    await sees("--minify", region("Muted"));
+    expect((await shop.json(["brief"])).lines).toEqual([]);
+    await click("Put back");
+    await sees("--compress", region("Often hit here"));
   });
 });

@@ -1,5 +1,6 @@
 // Made-up work and knowledge for the page to show. `mark` is added to every text that a user or an agent
 // writes, so that a test can check how the page treats markup.
+
 import { agentByName } from "../../../coord/agents/agent.ts";
 import { recordHeartbeat } from "../../../coord/agents/heartbeat.ts";
 import { DAY, HOUR } from "../../../src/core/time/duration.ts";
@@ -19,6 +20,7 @@ import { done, taskUpdate } from "../../../src/work/tasks/operations/status-chan
 import { taskAdd } from "../../../src/work/tasks/operations/write.ts";
 import { NOTES } from "../../guides/library/support.ts";
 import { investigate, LOGGED, PLAYBOOK, PROBED } from "../../guides/playbooks/support.ts";
+import { FakeHost } from "../../support/host.ts";
 import { missingModule } from "../../support/sandbox.ts";
 import { times, writeFiles } from "../../support/scratch.ts";
 
@@ -153,4 +155,28 @@ export async function fillGuides(shop, mark = "") {
   const task = await investigate(shop, LOGGED, PROBED);
   await act("west", done, { task, summary: `Replaced the riser${mark}` });
   return { pitfall: pitfall.id, task };
+}
+
+/** Three sessions run a script the wrong way and then the right one, which gives the brief a line. */
+export async function fillBrief(shop) {
+  shop.box.commit(shop.cwd, {
+    "build.sh": '[ "$1" = --compress ] || { echo "unknown option: $1"; exit 2; }\n',
+  });
+  for (const session of ["one", "two", "three"]) {
+    const worktree = shop.box.worktree(shop.cwd, `build-${session}`);
+    const host = await FakeHost.started(shop.box, worktree);
+    await host.bash("sh build.sh --minify");
+    await host.bash("sh build.sh --compress");
+    await host.fire("SessionEnd");
+  }
+}
+
+/** A session that ends its turn with this question. */
+export async function ask(shop, question, worktree = shop.cwd) {
+  for (const event of ["prompt", "stop"])
+    await shop.box.hook(
+      worktree,
+      { event, session: worktree, text: question },
+      { host: "generic", env: shop.env },
+    );
 }

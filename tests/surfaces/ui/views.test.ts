@@ -40,6 +40,10 @@ inBrowser("the views", () => {
       ["/", /20 active\s+1 waiting\s+1 stale/, TAG],
       [`/tasks/${held.task}`, /Needed by[\s\S]*See the plan\.[\s\S]*claimed: Doing/, TAG],
       [`/tasks/${odd.id}`, /Fish & chips <b> &amp;[\s\S]*column11/],
+      ["/mail?box=sent", "No mail is here"],
+      ["/worktrees", /Order of merging[\s\S]*reports-for-the-finance-team/],
+      ["/timeline?topic=posts", "queries are moved", TAG],
+      ["/brief", "The brief is empty"],
       ["/search?q=kestrel+hosts", /Approximate: confirm before reuse[\s\S]*Source: .*rolling\.md/],
       ["/search?q=dayjs", /Run npm ci/, TAG],
       ["/failures", /EADDRINUSE/, TAG],
@@ -89,6 +93,10 @@ inBrowser("the views", () => {
     await sees(/waysign init[\s\S]*waysign task import[\s\S]*git worktree add[\s\S]*waysign reserve/);
     await expectUsable(page);
     const advice = {
+      Mail: "waysign send",
+      Worktrees: "There is nothing to merge",
+      Timeline: "Nothing has happened",
+      Brief: "three sessions",
       Search: "Type a few words",
       Failures: "waysign run",
       Matcher: "load a sample",

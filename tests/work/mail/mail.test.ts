@@ -29,6 +29,9 @@ test("mail reaches a name, a task's holder or all, once and in order, and a post
     [],
   ]);
   expect([await read("east"), await read("east", "--history")]).toEqual([[], ["one", "three"]]);
+  expect(await read("lead", "--history", "--limit", "2")).toEqual(["two", "three", "three"]);
+  const history = await box.cli(repo, ["inbox", "--history", "--limit", "1"], { as: "lead" });
+  expect(history.stdout).toMatch(/^From lead to east, west, .*\n> three\n$/);
   expect((await box.json(repo, ["status"])).feed).toMatchObject([{ agent: "lead", text: "only the feed" }]);
 });
 

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
@@ -108,4 +108,16 @@ test("an agent that comes to a worktree is notified of the conflict that is alre
   expect(
     [await mailOf(box, east), await mailOf(box, east, "--as", "next")].map(({ length }) => length),
   ).toEqual([1, 1]);
+});
+
+test("a conflict that only another process saw is gone at the watcher's next look", async () => {
+  const { box, repo } = boardSandbox();
+  const [east, west] = ["east", "west"].map((name) => box.worktree(repo, name));
+  const [workspace, watcher] = [await box.workspace(repo), new RadarWatcher()];
+  await watcher.poll(workspace);
+  for (const tree of [east, west]) writeFiles(tree, { "a.txt": tree });
+  expect((await box.json(repo, ["conflicts"])).conflicts).toHaveLength(1);
+  for (const tree of [east, west]) rmSync(join(tree, "a.txt"));
+  await watcher.poll(workspace);
+  expect(storedConflicts(workspace.board)).toEqual([]);
 });

@@ -38,7 +38,8 @@ function entryView(board: Board, copies: Message[]) {
       is_gone: !agent || agentView(board, agent).state === "gone",
     };
   });
-  return { ...messageView(copies[0] as Message), recipients };
+  const message = messageView(copies[0] as Message);
+  return { ...message, recipients, can_reply: agentByName(board, message.from) !== undefined };
 }
 
 export const mailRead = defineOperation({

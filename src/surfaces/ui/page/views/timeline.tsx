@@ -64,7 +64,7 @@ export function Timeline(): JSX.Element {
     >
       <Loaded request={request}>
         {({ entries, more }) => (
-          <div class="panel narrow whole">
+          <div class="panel whole">
             <Entries entries={entries} />
             <Pager of="the timeline" paging={paging} extent={more} />
           </div>

@@ -9,6 +9,7 @@ import { AssignToAgent, ReleaseClaim } from "../tasks/dialogs.tsx";
 
 const STATES: SnapshotAgent["state"][] = ["active", "waiting", "stale", "gone"];
 const WORKTREES_SHOWN = 24;
+const BLOCKED_SHOWN = 2;
 /** With more agents than this, each gets a single line, so that twenty fit on a screen. */
 const ROOMY_AGENTS_MAX = 10;
 
@@ -77,7 +78,7 @@ function Place({
 function AgentRow({ agent, tasks }: { agent: SnapshotAgent; tasks: Tasks }): JSX.Element {
   const { name, host, state, last_post: post, command, last_seen: seen } = agent;
   const held = tasks.filter(({ id }) => agent.tasks.includes(id));
-  const blocked = tasks.filter(({ blocked_agent }) => blocked_agent === name);
+  const blocked = tasks.filter(({ blocked_agent }) => blocked_agent === name).slice(0, BLOCKED_SHOWN);
   return (
     <li class="agent">
       <b class={`state ${state}`} title={`${name} (${host})`}>
@@ -98,7 +99,10 @@ function AgentRow({ agent, tasks }: { agent: SnapshotAgent; tasks: Tasks }): JSX
           </a>
         ))}
         {held.length === 0 && (
-          <span class="row note">No task{!isStaleOrGone(agent) && <AssignToAgent agent={name} />}</span>
+          <span class="row note">
+            {blocked.length === 0 && "No task"}
+            {!isStaleOrGone(agent) && <AssignToAgent agent={name} />}
+          </span>
         )}
       </div>
       <div class="latest">
@@ -110,7 +114,8 @@ function AgentRow({ agent, tasks }: { agent: SnapshotAgent; tasks: Tasks }): JSX
             $ {command.text}
           </code>
         )}
-        {isStaleOrGone(agent) && held.map((task) => <ReleaseClaim key={task.id} task={task} />)}
+        {isStaleOrGone(agent) &&
+          held.map((task) => <ReleaseClaim key={task.id} task={task} buttonClass="small" />)}
       </div>
     </li>
   );

@@ -67,7 +67,7 @@ function NeedCard(props: CardProps): JSX.Element {
         <Age at={since} />
       </div>
       <p class="words">{kind === "permission" ? <code>{text}</code> : <TextWithCode text={text} />}</p>
-      {answer !== null && <p class="note words">Not yet read: {answer}</p>}
+      {answer !== null && <p class="note words">It has yet to read your mail: {answer}</p>}
       {isInHost && <p class="note">This can be answered only in its terminal{place}.</p>}
       {(!isInHost || drafts.has(name)) && <Answer {...props} />}
     </li>

@@ -28,7 +28,7 @@ export function Mail(): JSX.Element {
     <View title="Mail" note={snapshot && `${snapshot.unread} unread`} actions={actions}>
       <Loaded request={request}>
         {({ messages, more }) => (
-          <div class="panel narrow">
+          <div class="panel">
             {messages.length === 0 && (
               <Empty title="No mail is here.">
                 Once you have written to an agent, it can answer with <code>waysign send</code>.

@@ -1,7 +1,6 @@
 // Lists of the person's messages.
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { BOARD_SENDER } from "../../../../../../coord/mail.ts";
 import { listed, plural } from "../../../../../core/text/text.ts";
 import { SECOND } from "../../../../../core/time/duration.ts";
 import { call, type Result } from "../../data/api.ts";
@@ -24,7 +23,8 @@ export function Messages({ box, messages }: { box: "received" | "sent"; messages
   );
 }
 
-function Received({ message: { id, from, text, at, read_at: readAt } }: { message: Message }): JSX.Element {
+function Received({ message }: { message: Message }): JSX.Element {
+  const { id, from, text, at, read_at: readAt, can_reply: canReply } = message;
   // The mark stays until the person leaves the view, so that they can tell what is new while they read it.
   const [isNew] = useState(readAt === null);
   const end = useRef<HTMLDivElement>(null);
@@ -35,12 +35,12 @@ function Received({ message: { id, from, text, at, read_at: readAt } }: { messag
   return (
     <li class="message">
       <div class="row apart note">
-        <span class="row">
+        <span class="row grow">
           <b>{from}</b>
           {isNew && <Badge tone="info">new</Badge>}
         </span>
         <span class="row">
-          {from !== BOARD_SENDER && <SendMail label="Reply" buttonClass="link" to={from} />}
+          {canReply && <SendMail label="Reply" buttonClass="link" to={from} />}
           <Age at={at} />
         </span>
       </div>

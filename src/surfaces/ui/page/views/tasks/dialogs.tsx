@@ -83,13 +83,13 @@ function ReadyTasks(): JSX.Element {
   );
 }
 
-export function ReleaseClaim({ task }: TaskProps): JSX.Element {
+export function ReleaseClaim({ task, buttonClass }: TaskProps & { buttonClass?: string }): JSX.Element {
   const { opened, seen, tracking } = useSeen(task);
   return (
     <DialogButton
       {...tracking}
       label={`Release ${task.id}`}
-      buttonClass="small"
+      buttonClass={buttonClass}
       title={`Release ${task.id}`}
       confirm="Release"
       submit={(field, run) => {
