@@ -26,6 +26,7 @@ const EXIT_BY_CODE = {
   bad_input: "badInput",
   bad_backup: "badInput",
   budget_full: "badInput",
+  changed: "badInput",
   too_large: "badInput",
   task_done: "badInput",
   cycle: "badInput",

@@ -4,6 +4,7 @@ import { defineOperation } from "../../core/operations/operation.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import type { Failure } from "../../fingerprint/types.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
+import { fixDigest } from "../../knowledge/fixes/seen-fix.ts";
 import type { KnownFailure, RetryCounts } from "../../knowledge/model/failures.ts";
 import { pendingFailures } from "../board-copy/failures/failures.ts";
 import { revisedFixes } from "../board-copy/fixes/fix-copy.ts";
@@ -60,6 +61,7 @@ export const show = defineOperation({
           .toSorted((a, b) => byRank(a.fix, b.fix))
           .map(({ fix, earlier }) => ({
             ...viewWithRevision(fix),
+            digest: fixDigest(fix),
             earlier_versions: earlier.map(versionView),
           })),
       },

@@ -1,7 +1,7 @@
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { timeOrderedId } from "../../../coord/ids.ts";
-import { enqueue } from "../../../coord/outbox.ts";
+import { enqueue, type OutboxEvent } from "../../../coord/outbox.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import { withoutPrivateDiffs } from "../../knowledge/model/change.ts";
 import { EVENT_FORMAT, type EventBody, type EventOrigin } from "../../knowledge/model/events.ts";
@@ -13,15 +13,19 @@ import { applyToCopy } from "../board-copy/fixes/fix-copy.ts";
  */
 export function emit(board: Board, body: EventBody, knownId?: string): boolean {
   return board.write(({ wallMs }) => {
-    const id = knownId ?? timeOrderedId(wallMs);
-    const payload =
-      body.kind === "fix"
-        ? { ...body.payload, change: withoutPrivateDiffs(body.payload.change) }
-        : body.payload;
-    const isNew = enqueue(board, { id, format: EVENT_FORMAT, kind: body.kind, payload });
+    const isNew = enqueue(board, eventToSend(body, knownId ?? timeOrderedId(wallMs)));
     if (isNew) applyToCopy(board, body);
     return isNew;
   });
+}
+
+/** The event in the form in which it leaves the board. */
+export function eventToSend(body: EventBody, id: string): OutboxEvent {
+  const payload =
+    body.kind === "fix"
+      ? { ...body.payload, change: withoutPrivateDiffs(body.payload.change) }
+      : body.payload;
+  return { id, format: EVENT_FORMAT, kind: body.kind, payload };
 }
 
 /** The fields of an event that say who made it, where and when. */

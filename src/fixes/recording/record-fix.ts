@@ -1,10 +1,16 @@
-// Records, revises, votes on and reviews fixes on the board. Ids are hashes of the content, so two machines
+// Records, revises and votes on fixes on the board. Ids are hashes of the content, so two machines
 // that record the same fix give it the same id.
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { derivedId } from "../../core/hash.ts";
 import { printable } from "../../core/text/text.ts";
-import type { FixPayload, Occurrence, Outcome, Verdict } from "../../knowledge/model/events.ts";
+import type {
+  EventBody,
+  EventOrigin,
+  FixPayload,
+  Occurrence,
+  Outcome,
+} from "../../knowledge/model/events.ts";
 import type { Fix, FixVersion } from "../../knowledge/model/fixes.ts";
 import { fixById, fixesFor } from "../board-copy/fixes/fix-copy.ts";
 import { newestVersion } from "../board-copy/fixes/revisions.ts";
@@ -86,39 +92,6 @@ export function voteOnFix(board: Board, agent: Agent, fix: Fix, outcome: Outcome
   return castFeedbackVote(board, agent, fix, outcome) ? readBack(board, fix.id) : { fix, changed: false };
 }
 
-export interface FixReview {
-  verdict: Verdict;
-  /** The fix's current version, or its revision that waits. */
-  version: FixVersion;
-  global: boolean;
-}
-
-/**
- * Approves or rejects one version. Rejecting the current version withdraws the whole fix, so a waiting
- * revision is rejected with it.
- */
-export function reviewFix(
-  board: Board,
-  agent: Agent,
-  fix: Fix,
-  { verdict, version, global }: FixReview,
-): FixWrite {
-  return board.write(({ wallMs }) => {
-    const promoted = promoteIfAsked(board, agent, fix, { text: fix.text, global });
-    const isRevision = version.versionId !== fix.versionId;
-    const stops = verdict === "rejected" && !isRevision;
-    const judged = [version, ...(stops && fix.revision ? [fix.revision] : [])].filter((one) => !one[verdict]);
-    if (judged.length === 0) return promoted;
-    for (const { versionId } of judged)
-      emit(board, {
-        kind: "review",
-        payload: { ...sourceOf(agent, wallMs), fixId: fix.id, versionId, verdict },
-      });
-    const isDeclined = verdict === "rejected" && isRevision;
-    return { ...readBack(board, fix.id), ...(isDeclined && { revision: { ...version, rejected: true } }) };
-  });
-}
-
 export function storedText(board: Board, text: string): string {
   return printable(board.runtime.redact(text)).trim();
 }
@@ -126,21 +99,19 @@ export function storedText(board: Board, text: string): string {
 /** Handles a text that the fix already has. Nothing changes, unless the draft asks to make the fix global. */
 function promoteIfAsked(board: Board, agent: Agent, fix: Fix, { global }: FixDraft): FixWrite {
   if (fix.global || !global) return { fix, changed: false };
-  const { id: fixId, text, sighting: occurrence, versionId, authorId, change } = fix;
-  return writeVersion(
-    board,
-    agent,
-    { fixId, parentId: null, text, global, sighting: occurrence, authorId, change },
-    versionId,
-  );
+  board.write(({ wallMs }) => emit(board, promotionEvent(sourceOf(agent, wallMs), fix)));
+  return readBack(board, fix.id);
 }
 
-function writeVersion(
-  board: Board,
-  agent: Agent,
-  content: Content,
-  versionId = derivedId(20, content.fixId, content.parentId ?? "", content.text),
-): FixWrite {
+/** The event that makes a fix global: its current version again, with that mark. */
+export function promotionEvent(source: EventOrigin, fix: Fix): EventBody {
+  const { id: fixId, text, sighting: occurrence, versionId, authorId, change } = fix;
+  const content = { fixId, parentId: null, text, global: true, sighting: occurrence, authorId, change };
+  return { kind: "fix", payload: { ...source, ...content, versionId, origin: "recorded" } };
+}
+
+function writeVersion(board: Board, agent: Agent, content: Content): FixWrite {
+  const versionId = derivedId(20, content.fixId, content.parentId ?? "", content.text);
   return board.write(({ wallMs }) => {
     emit(board, {
       kind: "fix",
@@ -150,7 +121,7 @@ function writeVersion(
   });
 }
 
-function readBack(board: Board, fixId: string): FixWrite {
+export function readBack(board: Board, fixId: string): FixWrite {
   const fix = fixById(board, fixId);
   if (!fix) throw new Error(`fix ${fixId} was written but is not on the board`);
   return { fix, changed: true };

@@ -38,6 +38,8 @@ export interface PitfallContent {
   createdAtMs?: number;
   /** When somebody last verified the pitfall, or marked it as fixed or archived. */
   verifiedAtMs?: number;
+  /** A person has turned down the proposal to make a standing rule of it. */
+  isRuleRejected?: boolean;
   affects: VersionRanges;
   fixedIn: VersionRanges;
   sections: Record<PitfallSection, string>;

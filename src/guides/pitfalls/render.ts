@@ -21,7 +21,7 @@ const WORKLIST_TITLES: Record<keyof Worklist, string> = {
   drafts: "Drafts to complete",
   stale: "To verify again",
   archive: "To archive",
-  promote: "To promote, by a person",
+  promote: "To promote, by a person. `rules reject` turns one down",
   demote: "To demote, by a person",
   duplicates: "Likely duplicates",
   gaps: "Failures that keep coming back, with no pitfall",
@@ -111,14 +111,27 @@ function wrapCommand(command: string): string {
   return `  ${command.length + 2 > COLUMNS ? command.replaceAll(" --", " \\\n    --") : command}`;
 }
 
-export function renderRules({ rules, budget, path }: ResultOf<typeof rulesList>): string {
+export function renderRules({ rules, proposed, rejected, budget, path }: ResultOf<typeof rulesList>): string {
   const each = rules.map(({ id, text, hits, obsolete }) =>
     lines(
       wrap(`${id ?? "Written by hand"}${hits === null ? "" : `, ${plural(hits, "hit")}`}. ${obsolete ?? ""}`),
       quotation(text),
     ),
   );
-  return sections(lines(...each), `${rules.length} of ${plural(budget, "rule")} in ${path}`);
+  const group = (heading: string, proposals: typeof proposed): string | false =>
+    proposals.length > 0 &&
+    lines(
+      paint("bold", heading),
+      ...proposals.map(({ id, hits, rule, title }) =>
+        lines(`${id}, ${plural(hits, "hit")}.`, quotation(rule || title)),
+      ),
+    );
+  return sections(
+    lines(...each),
+    `${rules.length} of ${plural(budget, "rule")} in ${path}`,
+    group("Proposed. A person decides, with `rules promote` or `rules reject`", proposed),
+    group("Rejected. `rules reconsider` undoes that", rejected),
+  );
 }
 
 export function renderPromoted(result: ResultOf<typeof rulesList> & { referenced_from: string[] }): string {

@@ -13,6 +13,7 @@ import { GAPS_SHOWN_MAX } from "./limits.ts";
 import { describeSections, emptySections, isOpen, type Pitfall } from "./pitfall.ts";
 import type { PitfallWithHits } from "./recurrence.ts";
 import { type RuleStatus, whyObsolete } from "./rules/status.ts";
+import { proposalView, ruleView } from "./rules/views.ts";
 import type { CheckVersions } from "./versions/check.ts";
 
 export interface WorklistItem {
@@ -22,10 +23,11 @@ export interface WorklistItem {
   command: string;
 }
 
-export type Worklist = Record<
-  "drafts" | "stale" | "archive" | "promote" | "demote" | "duplicates" | "gaps",
-  WorklistItem[]
->;
+export interface Worklist
+  extends Record<"drafts" | "stale" | "archive" | "duplicates" | "gaps", WorklistItem[]> {
+  promote: (WorklistItem & ReturnType<typeof proposalView>)[];
+  demote: (WorklistItem & { digest: string })[];
+}
 
 export interface PitfallSurvey {
   workspace: Workspace;
@@ -54,10 +56,18 @@ export function worklistOf(survey: PitfallSurvey): Worklist {
         : proposeReopening(survey, pitfall, openFingerprints),
     ),
     archive: each((pitfall) => proposeArchiving(survey, pitfall)),
-    promote: survey.workspace.repository ? each((pitfall) => proposePromoting(survey, pitfall)) : [],
-    demote: survey.rules.flatMap(({ id, text, obsolete }) =>
-      id && obsolete ? { id, title: text, why: obsolete, command: `waysign rules demote ${id}` } : [],
-    ),
+    promote: proposedRules(survey).map((proposed) => ({
+      ...proposed,
+      why: `It has ${plural(proposed.hits, "hit")}.`,
+      command: `waysign rules promote ${proposed.id}${proposed.rule ? "" : ' --rule "…"'}`,
+    })),
+    demote: survey.rules
+      .map(ruleView)
+      .flatMap(({ id, text, obsolete, digest }) =>
+        id && obsolete
+          ? { id, title: text, why: obsolete, command: `waysign rules demote ${id}`, digest }
+          : [],
+      ),
     duplicates: findDuplicates(survey.pitfalls.filter(isOpen)).map(({ newer, older, isSameFailure }) =>
       itemOf(newer, {
         why: `Its symptom is ${isSameFailure ? "that" : "worded like that"} of ${older.id}. If they are one, move its text there first.`,
@@ -132,15 +142,21 @@ function proposeArchiving(survey: PitfallSurvey, pitfall: PitfallWithHits): Prop
   };
 }
 
-function proposePromoting(survey: PitfallSurvey, pitfall: PitfallWithHits): Proposal {
-  const { id, hitCount, sections } = pitfall;
-  if (hitCount < survey.workspace.config.settings["pitfalls.promote_hits"] || hasRule(survey, pitfall))
-    return undefined;
-  if (whyObsolete(pitfall, survey.checkVersions) || proposeArchiving(survey, pitfall)) return undefined;
-  return {
-    why: `It has ${plural(hitCount, "hit")}.`,
-    command: `waysign rules promote ${id}${sections.prevention ? "" : ' --rule "…"'}`,
-  };
+/** The pitfalls that are hit often enough to deserve a rule, unless a person has turned that down. */
+export function proposedRules(survey: PitfallSurvey) {
+  const { workspace, pitfalls, rules, checkVersions } = survey;
+  if (!workspace.repository) return [];
+  return pitfalls
+    .filter(({ hitCount }) => hitCount >= workspace.config.settings["pitfalls.promote_hits"])
+    .filter((pitfall) => !pitfall.isRuleRejected && !hasRule(survey, pitfall))
+    .filter((pitfall) => !whyObsolete(pitfall, checkVersions) && !proposeArchiving(survey, pitfall))
+    .map((pitfall) => proposalView(pitfall, rules));
+}
+
+export function rejectedRules(survey: PitfallSurvey) {
+  return survey.pitfalls
+    .filter((pitfall) => pitfall.isRuleRejected && !hasRule(survey, pitfall))
+    .map((pitfall) => proposalView(pitfall, survey.rules));
 }
 
 /** Failures that keep recurring and that no pitfall covers. */

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
+import { changedSinceSeen } from "../../core/operations/seen.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import { audit } from "../audit-log.ts";
 import { defineCall } from "../calls/define-call.ts";
@@ -7,11 +8,13 @@ import * as field from "../calls/fields.ts";
 import { type Queryable, queryRow } from "../drivers/database.ts";
 import { lacksAccess } from "../model/access.ts";
 import {
+  CASE_STATUSES,
   type Case,
   type CaseDecision,
   type CaseSnapshot,
   caseDecision,
   caseSnapshot,
+  describeLastReview,
 } from "../model/cases.ts";
 import { isoText, nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
@@ -27,6 +30,8 @@ const ACTIONS = { approved: "approved", rejected: "rejected", short: "held" } as
 const optionalNames = z.optional(field.names());
 const casesInput = z.extend(field.page, {
   ids: optionalNames,
+  status: z.optional(z.enum(CASE_STATUSES)),
+  offset: field.offset,
   priorsAbout: z.optional(
     z.object({ components: optionalNames, families: optionalNames, scope: optionalNames }),
   ),
@@ -45,15 +50,27 @@ export const casesCall = defineCall({
 
 function findCases(
   db: Queryable,
-  { projectId, ids, priorsAbout, limit }: z.output<typeof casesInput>,
+  { projectId, ids, status, priorsAbout, limit, offset = 0 }: z.output<typeof casesInput>,
 ): Promise<Case[]> {
   const { components = [], families = [], scope = [] } = priorsAbout ?? {};
   const sharedMin = Math.min(1, components.length + families.length + scope.length);
   return db.query(
     `SELECT ${CASE_COLUMNS}, ${IS_PRIOR} AS "isPrior" FROM cases
      WHERE project_id = $1 AND ($2::text[] IS NULL OR id = ANY($2)) AND (${IS_PRIOR} OR NOT $3) AND ${SHARED} >= $7
-     ORDER BY ${SHARED} DESC, cases.at DESC LIMIT $8`,
-    [projectId, ids ?? null, priorsAbout !== undefined, components, families, scope, sharedMin, limit],
+       AND status = coalesce($10, status)
+     ORDER BY ${SHARED} DESC, cases.at DESC, id LIMIT $8 OFFSET $9`,
+    [
+      projectId,
+      ids ?? null,
+      priorsAbout !== undefined,
+      components,
+      families,
+      scope,
+      sharedMin,
+      limit,
+      offset,
+      status ?? null,
+    ],
   );
 }
 
@@ -69,6 +86,8 @@ export const reviewCaseCall = defineCall({
     id: field.name,
     snapshot: caseSnapshot,
     decision: caseDecision,
+    /** How many reviews the case had when it was read. Every change to a case adds one. */
+    reviewsSeen: z.optional(field.wholeNumber),
     graceMs: field.wholeNumber,
     actor: field.actor,
   }),
@@ -77,12 +96,14 @@ export const reviewCaseCall = defineCall({
     ...token.redact({ snapshot, decision }),
   }),
   run({ db }, request): Promise<Case> {
-    const { id, snapshot, decision, graceMs, actor } = request;
+    const { id, snapshot, decision, reviewsSeen, graceMs, actor } = request;
     return db.transaction(async (transaction) => {
       const projectId = await lockProject(transaction, request.projectId);
       const [known] = await findCases(transaction, { projectId, ids: [id], limit: 1 });
       if (actor.isRestricted && !(known && decision.status === "short")) throw lacksAccess("admin");
       if (known && isRepeated(known, snapshot, decision)) return known;
+      if (reviewsSeen !== undefined && reviewsSeen !== (known?.reviews.length ?? 0))
+        throw changedSinceSeen(`Case ${id}`, known ? describeLastReview(known) : "It is gone.");
 
       const atMs = await nowMs(transaction);
       const reviews = [...(known?.reviews ?? []), { ...decision, at: isoTime(atMs), agent: actor.agent }];

@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
+import { requireSeen } from "../../core/operations/seen.ts";
 import { audit } from "../audit-log.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
-import { PACKAGE_STATUSES, type Package, packageEntries } from "../model/cases.ts";
+import { PACKAGE_STATUSES, type Package, packageDigest, packageEntries } from "../model/cases.ts";
 import { lockProject } from "../sql/locks.ts";
 import { IS_PRIOR } from "./cases.ts";
 
@@ -36,13 +37,17 @@ export const setPackageCall = defineCall({
     name: field.name,
     status: z.nullable(z.enum(PACKAGE_STATUSES)),
     entries: z.optional(packageEntries),
+    /** The digest that the package had when a person was asked. */
+    seen: z.optional(field.name),
     actor: field.actor,
   }),
   restrictRequest: (request, token) => ({ ...request, entries: token.redact(request.entries) }),
   run({ db }, request): Promise<object> {
-    const { name, status, entries, actor } = request;
+    const { name, status, entries, seen, actor } = request;
     return db.transaction(async (transaction) => {
       const projectId = await lockProject(transaction, request.projectId);
+      const known = (await packagesOf(transaction, projectId)).find((one) => one.name === name);
+      requireSeen(seen, packageDigest(known), `The package ${name}`);
       if (status === null) {
         await transaction.query("DELETE FROM packages WHERE project_id = $1 AND name = $2", [
           projectId,

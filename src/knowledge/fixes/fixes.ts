@@ -53,6 +53,12 @@ export const fixesJsonOf = (fingerprint: string): string =>
   `(SELECT coalesce(jsonb_agg(${FIX_JSON}), '[]') FROM ${CURRENT_FIXES}
     WHERE fixes.fingerprint = ${fingerprint} AND fixes.scope_id IN ($1, '${GLOBAL_SCOPE}'))`;
 
+/** The fix of that id, if it is the project's own or a global one. */
+export async function storedFix(db: Queryable, projectId: string, id: string): Promise<Fix | undefined> {
+  const sql = `SELECT ${FIX_JSON} AS fix FROM ${CURRENT_FIXES} WHERE fixes.id = $1 AND scope_id IN ($2, $3)`;
+  return (await db.query<{ fix: Fix }>(sql, [id, projectId, GLOBAL_SCOPE]))[0]?.fix;
+}
+
 /** Lists the fixes that a project has made, newest first. */
 export const fixesCall = defineCall({
   name: "fixes",

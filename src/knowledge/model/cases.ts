@@ -1,10 +1,11 @@
 // Cases (finished investigations that a person has reviewed) and packages of cases, in the form in which they
 // are stored, sent and backed up.
 import * as z from "zod/mini";
+import { digestOf } from "../../core/hash.ts";
 import { CASES, INVESTIGATION, NOTE_CHARS_MAX, PLAYBOOKS } from "../limits.ts";
 
 export const CASE_FORMAT = 1;
-const CASE_STATUSES = ["approved", "short", "rejected"] as const;
+export const CASE_STATUSES = ["approved", "short", "rejected"] as const;
 const CASE_PATHS = ["corroborated", "single_claim"] as const;
 export const PACKAGE_STATUSES = ["shadow", "active"] as const;
 
@@ -96,6 +97,10 @@ export interface Case extends CaseRecord {
   isPrior: boolean;
 }
 
+export function describeLastReview({ status, reviews }: Case): string {
+  return `Its last review, by ${reviews.at(-1)?.agent}, left it ${status === "short" ? "short of evidence" : status}.`;
+}
+
 export type PackagedCase = PackageRecord["entries"][number] &
   Pick<CaseDecision, "path"> & { snapshot: CaseSnapshot };
 
@@ -103,3 +108,10 @@ export type PackagedCase = PackageRecord["entries"][number] &
 export interface Package extends Pick<PackageRecord, "name" | "status"> {
   cases: PackagedCase[];
 }
+
+/** Changes with a package's status and with any of its cases. A package that does not exist has one too. */
+export const packageDigest = (known: Package | undefined): string =>
+  digestOf(
+    known?.status,
+    known?.cases.map(({ caseId, family, phrases }) => [caseId, family, phrases]),
+  );

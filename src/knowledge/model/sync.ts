@@ -83,6 +83,11 @@ export interface PushRequest {
    * accepted.
    */
   tombstoneCount?: number;
+  /**
+   * For the events of one verdict: the fix as the person saw it. They are then applied together or not at all,
+   * and the call throws if the fix has changed.
+   */
+  seen?: { fixId: string; digest: string };
 }
 
 export interface PushResponse {

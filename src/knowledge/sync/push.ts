@@ -2,13 +2,15 @@
 
 import * as z from "zod/mini";
 import type { QueuedEvent } from "../../../coord/outbox.ts";
-import { messageOf } from "../../core/errors.ts";
+import { messageOf, WaysignError } from "../../core/errors.ts";
 import { errorCode } from "../../core/files/files.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { countTombstones } from "../deletion/tombstones.ts";
 import type { Database, Transaction } from "../drivers/database.ts";
+import { storedFix } from "../fixes/fixes.ts";
+import { requireSeenFix } from "../fixes/seen-fix.ts";
 import { applyFailures } from "../intake/apply-failures.ts";
 import { applyFix, lockGlobalIfTouched, UnacceptableEvent, wakeQuietFixes } from "../intake/apply-fixes.ts";
 import { applyPreexisting } from "../intake/apply-preexisting.ts";
@@ -46,6 +48,7 @@ const pushInput: z.ZodMiniType<PushRequest> = z.object({
   events: z.array(envelope).check(z.maxLength(PUSH_EVENTS_MAX * 2)),
   sender: z.optional(field.sender),
   tombstoneCount: z.optional(field.wholeNumber),
+  seen: z.optional(z.object({ fixId: field.name, digest: field.name })),
 });
 
 const NOTHING: PushResponse = { position: 0, refusals: [], duplicates: 0 };
@@ -81,6 +84,11 @@ async function pushOrSplit(db: Database, request: PushRequest): Promise<PushResp
     return await db.transaction((transaction) => pushBatch(transaction, request, checked, last));
   } catch (error) {
     if (!(error instanceof UnacceptableEvent || UNACCEPTABLE_STATE.test(errorCode(error)))) throw error;
+    if (request.seen)
+      throw new WaysignError("bad_input", {
+        message: `The verdict was refused: ${messageOf(error)}.`,
+        next: "Nothing changed.",
+      });
     if (events.length === 1) {
       await db.transaction((transaction) => advanceBoardPosition(transaction, request.boardId, last));
       return { ...NOTHING, position: last.position, refusals: [{ id: last.id, reason: messageOf(error) }] };
@@ -106,7 +114,7 @@ function validateEvent(event: QueuedEvent): KnowledgeEvent {
 
 async function pushBatch(
   transaction: Transaction,
-  { boardId, projectId: askedId, tombstoneCount, sender = {} }: PushRequest,
+  { boardId, projectId: askedId, tombstoneCount, seen, sender = {} }: PushRequest,
   events: KnowledgeEvent[],
   last: QueuedEvent,
 ): Promise<PushResponse> {
@@ -116,6 +124,11 @@ async function pushBatch(
   const arrivalMs = await nowMs(transaction);
   const stamped = events.map((event) => stampOnArrival(event, sender, arrivalMs));
   const fresh = await addToLedger(transaction, projectId, stamped);
+  // A call that is repeated after a lost answer has no fresh events, and would find its own verdict.
+  if (seen && fresh.length > 0) {
+    await lockGlobalIfTouched(transaction, [seen]);
+    requireSeenFix(seen.digest, seen.fixId, await storedFix(transaction, projectId, seen.fixId));
+  }
   await apply(transaction, projectId, fresh, sender);
   await advanceBoardPosition(transaction, boardId, last);
   return { position: last.position, refusals: [], duplicates: events.length - fresh.length };

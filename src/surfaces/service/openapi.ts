@@ -9,6 +9,7 @@ const REFUSALS = {
   401: "No token, or a wrong one",
   403: "The token has no right to this",
   404: "No such failure, fix or project",
+  409: "It has changed since it was `seen`",
   413: "The body is too large",
   429: "Too many requests. See Retry-After",
   503: "The database is away",

@@ -10,6 +10,7 @@ const STATUS_BY_CODE: Partial<Record<ErrorCode, number>> = {
   forbidden: 403,
   not_found: 404,
   unknown_project: 404,
+  changed: 409,
   too_large: 413,
   rate_limited: 429,
 };

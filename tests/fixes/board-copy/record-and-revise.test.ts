@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { failureOnBoard, pendingFailures } from "../../../src/fixes/board-copy/failures/failures.ts";
 import { allFixes, fixesFor, revisedFixes } from "../../../src/fixes/board-copy/fixes/fix-copy.ts";
 import { savePendingFailure } from "../../../src/fixes/recording/record-failure.ts";
-import { recordFix, reviewFix, reviseFix, voteOnFix } from "../../../src/fixes/recording/record-fix.ts";
+import { recordFix, reviseFix, voteOnFix } from "../../../src/fixes/recording/record-fix.ts";
+import { reviewFix } from "../../../src/fixes/recording/review-fix.ts";
 import { boardWithAgents, draft, NO_PORT, NO_REGION } from "./support.ts";
 
 const { fingerprint } = NO_REGION.failure;

@@ -225,3 +225,42 @@ test("no link that came with a clone leads a write out of the worktree, and a co
   await json(["rules", "promote", "P-a", "--yes"], { exit: 5 });
   expect(readdirSync(outside)).toEqual([]);
 });
+
+test("a rejected rule stays down through further hits and in other clones, until it is reconsidered", async () => {
+  const { box, repo, json, write, read } = project();
+  write("a", about("a", { hits: times(3, () => daysAgo(1)) }));
+  const before = read("docs/pitfalls/a.md");
+  await json(["rules", "reject", "P-a"], { exit: 2 });
+  expect(await json(["rules", "reject", "P-a", "--yes"])).toMatchObject({
+    proposed: [],
+    rejected: [{ id: "P-a" }],
+  });
+  expect(await json(["rules", "reconsider", "P-a", "--yes"])).toMatchObject({
+    proposed: [{ id: "P-a" }],
+    rejected: [],
+  });
+  expect(read("docs/pitfalls/a.md")).toBe(before);
+
+  await json(["rules", "reject", "P-a", "--yes"]);
+  await json(["pitfall", "hit", "P-a", "again"]);
+  box.commit(repo, { "docs/pitfalls/a.md": read("docs/pitfalls/a.md") });
+  const clone = box.clone(repo);
+  expect((await box.json(clone, ["consolidate"])).promote).toEqual([]);
+  expect((await box.cli(clone, ["rules", "list"])).stdout).toMatch(
+    /Rejected.*\nP-a, 4 hits.\n> Install first/,
+  );
+});
+
+test("a rule that an editor has wrapped is read as one line, and is taken out whole", async () => {
+  const { json, write, read } = project({
+    [RULES]:
+      "- Build before you\nrun it\n  again ([P-a](../pitfalls/a.md))\nMy own words.\n\n- By\nhand\n## More\n",
+  });
+  write("a", about("a"));
+  expect((await json(["rules", "list"])).rules).toMatchObject([
+    { id: "P-a", text: "Build before you run it again" },
+    { text: "By hand" },
+  ]);
+  await json(["rules", "demote", "P-a", "--yes"]);
+  expect(read(RULES)).toBe("My own words.\n\n- By\nhand\n## More\n");
+});

@@ -2,13 +2,16 @@
 // stage` picks exchanges as candidates, and `library review` lets a person accept or reject them.
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";
+import { digestOf } from "../../../core/hash.ts";
 import { SEARCH_CHARS_MAX } from "../../../core/limits.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { count, flag, maybeEmptyText, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
+import { changedSinceSeen, requireSeen, seenField } from "../../../core/operations/seen.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { namespace as plainName } from "../../../knowledge/library/namespace-fields.ts";
 import { storedName } from "../cards/edit.ts";
+import { readCatalogue } from "../catalogue.ts";
 import { acceptExchange } from "../conversations/accept.ts";
 import { captureTrace, messagesOf } from "../conversations/capture.ts";
 import {
@@ -17,6 +20,7 @@ import {
   saveReviewDecision,
   stageExchanges,
 } from "../conversations/staged.ts";
+import { withLibraryLock } from "../library.ts";
 import { LIBRARY, TRACE } from "../limits.ts";
 import { openLibraryAccess } from "../search/open-access.ts";
 import { indexAfterWrite } from "./index-after-write.ts";
@@ -96,31 +100,38 @@ export const libraryReview = defineOperation({
     topic: z.optional(text("Accept it into this topic", LIBRARY.nameChars)),
     reject: flag("Reject it"),
     visibility: visibilityField,
+    seen: seenField,
     yes: flag("Confirm: this is a person's act"),
   }),
-  async run(context: KnowledgeContext, { id, topic, reject = false, visibility = "team", yes }) {
+  async run(context: KnowledgeContext, { id, topic, reject = false, visibility = "team", seen, yes }) {
     const decides = topic !== undefined || reject;
     if ((topic !== undefined && reject) || (decides && !id)) throw unclearReview();
     const opened = await openLibrary(context);
-    const { library, catalogue } = opened;
-    const pending = pendingIn(context, opened).filter((one) => !id || one.id === id);
-    const [staged] = pending;
-    if (id && !staged) throw notPending(id);
-    if (!decides || !staged) return { pending: pending.map(stagedView), reviewed: null };
+    const { library } = opened;
+    if (!id) return { pending: pendingIn(context, opened).map(stagedView), reviewed: null };
+    const shown = stagedView(pendingExchange(context, opened, id, seen));
+    if (!decides) return { pending: [shown], reviewed: null };
 
     const question = reject
       ? "Reject this exchange?"
       : `Let this into a topic, with the visibility "${visibility}"?`;
-    if (!yes) await context.askPerson(question, staged.text);
-    if (topic === undefined) {
-      saveReviewDecision(library, staged, "rejected");
-      return { pending: [], reviewed: { id: staged.id, status: "rejected", card: null, topic: null } };
-    }
-    const warn = (message: string): void => context.warn(message);
-    const acceptance = { topic: storedName(library.redact, topic), visibility, warn };
-    const accepted = await acceptExchange(library, catalogue, staged, acceptance);
-    await indexAfterWrite(context, opened);
-    return { pending: [], reviewed: { id: staged.id, status: "accepted", ...accepted } };
+    if (!yes) await context.askPerson(question, shown.text);
+    const waitMs = LIBRARY.lockWaitMs.command;
+    const reviewed = await withLibraryLock(library.state(), "review", { waitMs }, async () => {
+      const staged = pendingExchange(context, opened, id, yes ? seen : shown.digest);
+      if (topic === undefined) {
+        saveReviewDecision(library, staged, "rejected");
+        return { id, status: "rejected", card: null, topic: null };
+      }
+      const warn = (message: string): void => context.warn(message);
+      const acceptance = { topic: storedName(library.redact, topic), visibility, warn };
+      // The catalogue is read again, since another review may have added to the topic in the meantime.
+      const accepted = await acceptExchange(library, await readCatalogue(library), staged, acceptance);
+      return { id, status: "accepted", ...accepted };
+    });
+    if (!reviewed) throw anotherReviewRuns();
+    if (reviewed.card) await indexAfterWrite(context, opened);
+    return { pending: [], reviewed };
   },
 });
 
@@ -130,8 +141,32 @@ function pendingIn(context: Context, { library }: OpenedLibrary): StagedExchange
   );
 }
 
+/** Reads a candidate's file, and throws unless it still waits, and is as it was `seen`. */
+function pendingExchange(
+  context: Context,
+  { library }: OpenedLibrary,
+  id: string,
+  seen?: string,
+): StagedExchange {
+  const named = readStagedExchanges(library, (message) => context.warn(message)).filter(
+    (one) => one.id === id,
+  );
+  const [staged, subject] = [named.find(({ status }) => status === "pending"), `The exchange ${id}`];
+  if (!staged)
+    throw seen ? changedSinceSeen(subject, `It is ${named[0]?.status ?? "gone"}.`) : notPending(id);
+  requireSeen(seen, stagedView(staged).digest, subject, "Its file was edited.");
+  return staged;
+}
+
 function stagedView({ id, title, namespace, path, text: exchange }: StagedExchange) {
-  return { id, title, namespace, path, text: exchange };
+  return { id, title, namespace, path, text: exchange, digest: digestOf(title, namespace, exchange) };
+}
+
+function anotherReviewRuns(): WaysignError {
+  return new WaysignError("held", {
+    message: "Another process is deciding on an exchange of this library.",
+    next: "Nothing changed. Try again when it has finished.",
+  });
 }
 
 function unclearReview(): WaysignError {

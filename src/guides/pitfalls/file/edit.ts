@@ -51,6 +51,11 @@ export const setField =
     return spliceLines(withoutRepeats, first, [line + comments.join("")]);
   };
 
+export const removeField =
+  (name: string): PitfallEdit =>
+  (text) =>
+    spansOfField(outlineOf(text), name).reduceRight((rest, span) => spliceLines(rest, span, []), text);
+
 /** Turns a field of the front matter into a comment, so that it no longer counts but can still be read. */
 export const commentOutField =
   (name: string): PitfallEdit =>

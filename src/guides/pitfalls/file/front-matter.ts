@@ -88,6 +88,10 @@ const FIELDS: Record<
   },
   created: (node, mustBe) => ({ createdAtMs: parseTime(textOf(node), "utc") ?? mustBe(node, TIME_FORM) }),
   verified: (node, mustBe) => ({ verifiedAtMs: parseTime(textOf(node), "utc") ?? mustBe(node, TIME_FORM) }),
+  rule_rejected: (node, mustBe) =>
+    /^(true|false)$/i.test(textOf(node))
+      ? { isRuleRejected: textOf(node).toLowerCase() === "true" }
+      : mustBe(node, "true or false"),
   affects_versions: (node, mustBe) => ({ affects: rangesOf(node, mustBe) }),
   fixed_in: (node, mustBe) => ({ fixedIn: rangesOf(node, mustBe) }),
 };

@@ -5,23 +5,36 @@ import { WaysignError } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { choice, flag, list, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
+import { seenField } from "../../../core/operations/seen.ts";
 import { clip, plural } from "../../../core/text/text.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { type PitfallEdit, removeField, setField } from "../file/edit.ts";
 import { RULE_CHARS_MAX } from "../limits.ts";
 import { isOpen } from "../pitfall.ts";
 import type { PitfallWithHits } from "../recurrence.ts";
 import { RULES_PATH, removeRule, rulesFile, writeRule } from "../rules/promoted.ts";
-import { INSTRUCTION_FILES, instructionFiles, prepareReference } from "../rules/reference.ts";
-import { type RuleStatus, weakestOf, whyObsolete } from "../rules/status.ts";
-import type { PitfallSurvey } from "../worklist.ts";
+import {
+  INSTRUCTION_FILES,
+  type InstructionFile,
+  instructionFiles,
+  prepareReference,
+} from "../rules/reference.ts";
+import { weakestOf, whyObsolete } from "../rules/status.ts";
+import { proposalView, ruleView } from "../rules/views.ts";
+import { type PitfallSurvey, proposedRules, rejectedRules } from "../worklist.ts";
+import { editPitfall } from "../write.ts";
 import { redactedLine } from "./content.ts";
+import { decideOnRule } from "./decide-on-rule.ts";
 import { loadSurvey, pitfallAmong, pitfallId } from "./load-pitfalls.ts";
 
 const yes = flag("Confirm: this is a person's act");
 const QUOTED_CHARS_MAX = 80;
+/** The field of a pitfall's front matter that says that its rule was turned down. */
+const REJECTED = "rule_rejected";
 
 export const rulesList = defineOperation({
   name: "rules list",
-  summary: "See the standing rules that every agent is given.",
+  summary: "See the standing rules, the proposed ones and the rejected ones.",
   input: z.object({}),
   run: listRules,
 });
@@ -35,21 +48,21 @@ export const rulesPromote = defineOperation({
     into: z.optional(
       list(choice("Create this file too, if it is missing", INSTRUCTION_FILES), INSTRUCTION_FILES.length),
     ),
+    seen: seenField,
     yes,
   }),
-  async run(context, { id, rule, into = [], yes: isConfirmed }) {
-    const { workspace } = context;
-    rulesFile(workspace);
-    const survey = await loadSurvey(context);
-    const pitfall = pitfallAmong(survey.pitfalls, id);
-    const ruleText = ruleTextOf(survey, pitfall, rule);
-    checkBudget(survey, id);
-    if (!isConfirmed) await context.askPerson("Give this rule to every agent in this repository?", ruleText);
-
-    const files = instructionFiles(workspace, into);
-    const references = files.map((name) => prepareReference(workspace, name));
-    writeRule(workspace, pitfall, ruleText);
-    for (const write of references) write();
+  async run(context, { rule, into = [], ...input }) {
+    const [{ workspace }, { id }] = [context, input];
+    const files = await decideOnRule(context, input, {
+      question: "Give this rule to every agent in this repository?",
+      digestIn: proposalDigest(id),
+      plan(survey) {
+        const pitfall = pitfallAmong(survey.pitfalls, id);
+        const ruleText = ruleTextOf(survey, pitfall, rule);
+        checkBudget(survey, id);
+        return { shown: ruleText, write: () => promote(workspace, pitfall, ruleText, into) };
+      },
+    });
     return { ...(await listRules(context)), referenced_from: files };
   },
 });
@@ -57,33 +70,107 @@ export const rulesPromote = defineOperation({
 export const rulesDemote = defineOperation({
   name: "rules demote",
   summary: "Take a rule out again. Its pitfall stays.",
-  input: z.object({ id: pitfallId, yes }),
-  async run(context, { id, yes: isConfirmed }) {
-    const rule = (await listRules(context)).rules.find((one) => one.id === id);
-    if (!rule)
-      throw new WaysignError("not_found", {
-        message: `${id} is not a rule.`,
-        next: "See them with `waysign rules list`.",
-      });
-    if (!isConfirmed) await context.askPerson("Take this rule from every agent's instructions?", rule.text);
-    removeRule(context.workspace, id);
+  input: z.object({ id: pitfallId, seen: seenField, yes }),
+  async run(context, input) {
+    const { id } = input;
+    const ruleIn = ({ rules }: PitfallSurvey) => rules.map(ruleView).find((one) => one.id === id);
+    await decideOnRule(context, input, {
+      question: "Take this rule from every agent's instructions?",
+      digestIn: (survey) => ruleIn(survey)?.digest,
+      plan(survey) {
+        const rule = ruleIn(survey);
+        if (!rule) throw notListed(`${id} is not a rule.`);
+        return { shown: rule.text, write: () => removeRule(context.workspace, id) };
+      },
+    });
+    return listRules(context);
+  },
+});
+
+export const rulesReject = defineOperation({
+  name: "rules reject",
+  summary: "Turn down a pitfall's rule, so that it is not proposed again. The pitfall stays.",
+  input: z.object({ id: pitfallId, seen: seenField, yes }),
+  async run(context, input) {
+    const { id } = input;
+    await decideOnRule(context, input, {
+      question: "Turn this rule down, so that it is not proposed again?",
+      digestIn: proposalDigest(id),
+      plan(survey) {
+        const pitfall = pitfallAmong(survey.pitfalls, id);
+        if (survey.rules.some((rule) => rule.id === id))
+          throw new WaysignError("bad_input", {
+            message: `${id} is a standing rule.`,
+            next: `Nothing changed. A person takes it out first, with \`waysign rules demote ${id}\`.`,
+          });
+        return planEdit(survey, pitfall, setField(REJECTED, "true"));
+      },
+    });
+    return listRules(context);
+  },
+});
+
+export const rulesReconsider = defineOperation({
+  name: "rules reconsider",
+  summary: "Undo the rejection of a rule, so that it can be proposed again.",
+  input: z.object({ id: pitfallId, seen: seenField, yes }),
+  async run(context, input) {
+    await decideOnRule(context, input, {
+      question: "Let this rule be proposed again?",
+      digestIn: proposalDigest(input.id),
+      plan(survey) {
+        const pitfall = pitfallAmong(survey.pitfalls, input.id);
+        if (!pitfall.isRuleRejected) throw notListed(`The rule of ${input.id} is not rejected.`);
+        return planEdit(survey, pitfall, removeField(REJECTED));
+      },
+    });
     return listRules(context);
   },
 });
 
 async function listRules(context: Context) {
   rulesFile(context.workspace);
-  const { rules } = await loadSurvey(context);
+  const survey = await loadSurvey(context);
   return {
-    rules: rules.map(ruleView),
+    rules: survey.rules.map(ruleView),
+    proposed: proposedRules(survey),
+    rejected: rejectedRules(survey),
     budget: context.workspace.config.settings["rules.budget"],
     path: RULES_PATH,
   };
 }
 
-function ruleView({ id, text: ruleText, pitfall: source, obsolete }: RuleStatus) {
-  return { id, text: ruleText, hits: source?.hitCount ?? null, obsolete: obsolete ?? null };
+const proposalDigest =
+  (id: string) =>
+  ({ pitfalls, rules }: PitfallSurvey): string | undefined => {
+    const pitfall = pitfalls.find((one) => one.id === id);
+    return pitfall && proposalView(pitfall, rules).digest;
+  };
+
+function planEdit({ workspace, rules }: PitfallSurvey, pitfall: PitfallWithHits, edit: PitfallEdit) {
+  const { title, rule } = proposalView(pitfall, rules);
+  return { shown: rule || title, write: () => editPitfall(workspace, pitfall, [edit]) };
 }
+
+/** Returns the instruction files that refer to the rules. */
+function promote(
+  workspace: Workspace,
+  pitfall: PitfallWithHits,
+  ruleText: string,
+  into: InstructionFile[],
+): InstructionFile[] {
+  const files = instructionFiles(workspace, into);
+  const references = files.map((name) => prepareReference(workspace, name));
+  writeRule(workspace, pitfall, ruleText);
+  for (const write of references) write();
+  // In a personal pitfall the mark also speaks for the user's other projects, so it stays there.
+  if (pitfall.isRuleRejected && pitfall.tier === "project")
+    editPitfall(workspace, pitfall, [removeField(REJECTED)]);
+  return files;
+}
+
+const notListed = (message: string): WaysignError =>
+  new WaysignError("not_found", { message, next: "See them with `waysign rules list`." });
 
 /** The text of the new rule. Throws if the pitfall is obsolete or the text is missing or too long. */
 function ruleTextOf(

@@ -28,6 +28,8 @@ const EMPTY_RULES_FILE = `<!-- waysign rules, format ${RULES_FORMAT}. Kept by \`
 const ITEM = /^(?:[-*+]|\d+[.)])\s+(\S.*)/;
 /** The reference at the end of a rule: `([P-1a2b](../pitfalls/file.md))` or `(P-1a2b, personal)`. */
 const PITFALL_REFERENCE = /\((?:\[(P-[\w-]+)\]\([^()]*\)|(P-[\w-]+), personal)\)/gi;
+/** The start of a list item, heading, quotation, table, comment, code block, ruler or conflict marker. */
+const BLOCK_START = /^(?:(?:[-*+]|\d+[.)]|#+)(?:\s|$)|[>|<]|```|~~~|[-=*_]{3})/;
 const CODE_SPAN = /(`[^`]*`)/;
 
 export function rulesFile(workspace: Workspace): string {
@@ -47,9 +49,7 @@ export function readRules(workspace: Workspace): { text: string; rules: Promoted
   const rules = lines.flatMap((line, at) => {
     const first = kinds[at] === "prose" ? ITEM.exec(line)?.[1] : undefined;
     if (first === undefined) return [];
-    // An editor may have wrapped a long rule onto indented lines.
-    let end = at + 1;
-    while (/^\s+\S/.test(lines[end] ?? "")) end++;
+    const end = endOfRule(lines, at);
     const whole = [first, ...lines.slice(at + 1, end)].map((part) => part.trim()).join(" ");
     const [source = "", linked, personal] = [...whole.matchAll(PITFALL_REFERENCE)].at(-1) ?? [];
     const [id, ruleText] = [linked ?? personal, source ? whole.replace(` ${source}`, "") : whole];
@@ -63,6 +63,20 @@ export function readRules(workspace: Workspace): { text: string; rules: Promoted
     };
   });
   return { text, rules };
+}
+
+/**
+ * The index after a rule's last line. An editor may have wrapped a long rule, with or without indenting it.
+ * Text that is not indented and follows the pitfall's reference is somebody's own, and must outlive the rule.
+ */
+function endOfRule(lines: readonly string[], at: number): number {
+  let hasReference = false;
+  for (let end = at + 1; ; end++) {
+    hasReference ||= (lines[end - 1] ?? "").search(PITFALL_REFERENCE) >= 0;
+    const line = lines[end] ?? "";
+    const isWrapped = /^\s+\S/.test(line) || (!hasReference && /^\S/.test(line) && !BLOCK_START.test(line));
+    if (!isWrapped) return end;
+  }
 }
 
 /** Adds a pitfall's rule, or replaces the one that it already has. */

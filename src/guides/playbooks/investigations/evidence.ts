@@ -107,6 +107,13 @@ export function markReviewed(board: Board, { uid }: Task, evidence: readonly Evi
   );
 }
 
+export function reviewedInvestigations(board: Board): Task[] {
+  return selectTasks(
+    board,
+    "WHERE uid IN (SELECT task_uid FROM investigations WHERE reviewed_up_to IS NOT NULL)",
+  );
+}
+
 /** The finished investigations that have evidence which no person has reviewed yet. */
 export function awaitingReview(board: Board): Task[] {
   return selectTasks(

@@ -2,32 +2,43 @@
 // sends an investigation from its board to the knowledge base.
 
 import * as z from "zod/mini";
-import { lineOfStatus } from "../../../../coord/tasks/log.ts";
 import { taskLabel } from "../../../../coord/tasks/task.ts";
 import { WaysignError } from "../../../core/errors.ts";
-import { count, flag, patternField, text } from "../../../core/operations/fields.ts";
+import { choice, count, flag, patternField, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
+import { requireSeen, seenField } from "../../../core/operations/seen.ts";
 import { oneLine } from "../../../core/text/text.ts";
 import { LIST_ROWS_MAX } from "../../../fixes/limits.ts";
-import type { KnowledgeContext } from "../../../knowledge/context.ts";
+import { rowOffset } from "../../../fixes/operations/shared-fields.ts";
+import type { KnowledgeContext, ProjectKnowledge } from "../../../knowledge/context.ts";
 import { CASES, NOTE_CHARS_MAX } from "../../../knowledge/limits.ts";
-import type { Case, CaseDecision, CaseSnapshot } from "../../../knowledge/model/cases.ts";
+import {
+  CASE_STATUSES,
+  type CaseDecision,
+  type CaseSnapshot,
+  describeLastReview,
+} from "../../../knowledge/model/cases.ts";
 import { boardWithTaskFiles } from "../../../work/tasks/operations/task-file-sync.ts";
 import { decideCase } from "../investigations/approval.ts";
-import { awaitingReview, markReviewed } from "../investigations/evidence.ts";
-import { caseIdOf, snapshotOf } from "../investigations/snapshot.ts";
+import {
+  awaitingReview,
+  evidenceOf,
+  markReviewed,
+  reviewedInvestigations,
+} from "../investigations/evidence.ts";
+import { caseIdOf } from "../investigations/snapshot.ts";
 import type { InvestigationState } from "../investigations/state.ts";
-import { loadInvestigation } from "./investigate.ts";
+import {
+  type CaseUnderReview,
+  caseDigest,
+  investigationAsCase,
+  loadCaseUnderReview,
+  saveReview,
+  storedCase,
+  suspendCaseIfUnsupported,
+  underReviewView,
+} from "./case-under-review.ts";
 import { caseView } from "./prior-cases.ts";
-
-interface CaseUnderReview {
-  id: string;
-  snapshot: CaseSnapshot;
-  /**
-   * Set if the snapshot was just made from an investigation on this board, and not read from a stored case.
-   */
-  state?: InvestigationState;
-}
 
 const CASE_ID = /^C-[\da-f]{10}$/i;
 const canonicalCaseId = (id: string): string => `C-${id.slice(2).toLowerCase()}`;
@@ -50,23 +61,28 @@ export const caseList = defineOperation({
   name: "case list",
   summary: "See the investigations that wait for a review, and the cases.",
   input: z.object({
+    status: z.optional(choice("Only these cases", CASE_STATUSES)),
     limit: z.optional(count(`At most this many cases (default: ${CASES.listed})`, 1, LIST_ROWS_MAX)),
+    offset: rowOffset,
   }),
-  async run(context: KnowledgeContext, { limit = CASES.listed }) {
-    const { knowledge, projectId } = await context.synced();
+  async run(context: KnowledgeContext, { status, limit = CASES.listed, offset }) {
+    const project = await context.synced();
+    const { knowledge, projectId } = project;
+    const cases = await knowledge.cases({ projectId, status, limit: limit + 1, offset });
     return {
-      waiting: await waitingCases(context),
-      cases: (await knowledge.cases({ projectId, limit })).map(caseView),
+      waiting: await waitingCases(context, project),
+      cases: cases.slice(0, limit).map(caseView),
+      more: cases.length > limit,
     };
   },
 });
 
-async function waitingCases(context: KnowledgeContext) {
+async function waitingCases(context: KnowledgeContext, project: ProjectKnowledge) {
   const waiting = [];
   for (const { number, title } of awaitingReview(await boardWithTaskFiles(context))) {
-    const { snapshot } = await loadCaseUnderReview(context, number);
-    const { reasons } = decideCase(snapshot, { allowsSingleClaim: false });
-    waiting.push({ task: taskLabel(number), title, snapshot, lacks: reasons });
+    const found = await investigationAsCase(context, number);
+    const stored = await storedCase(project, found.id);
+    waiting.push({ task: taskLabel(number), title, ...underReviewView({ ...found, stored }) });
   }
   return waiting;
 }
@@ -76,9 +92,11 @@ export const caseShow = defineOperation({
   summary: "Read a case with its reviews, or what an investigation would be kept as.",
   input: z.object({ case: taskOrCaseId }),
   async run(context: KnowledgeContext, input) {
-    const { id, snapshot } = await loadCaseUnderReview(context, input.case);
-    const stored = await storedCase(context, id);
-    return { id, snapshot, case: stored ? caseView(stored) : null, reviews: stored?.reviews ?? [] };
+    const found = await loadCaseUnderReview(context, input.case);
+    const task =
+      found.state?.task ?? reviewedInvestigations(context.board).find((one) => caseIdOf(one) === found.id);
+    // `task` is null for a case that was investigated on another board.
+    return { ...underReviewView(found), task: task ? taskLabel(task.number) : null };
   },
 });
 
@@ -88,118 +106,80 @@ export const caseApprove = defineOperation({
   input: z.object({
     case: taskOrCaseId,
     single_claim: flag("Accept one supported claim, and label it so"),
+    seen: seenField,
     yes,
   }),
-  async run(context: KnowledgeContext, { single_claim: allowsSingleClaim = false, ...input }) {
-    const found = await loadCaseUnderReview(context, input.case);
-    return review(context, found, decideCase(found.snapshot, { allowsSingleClaim }), input.yes);
-  },
+  run: (context: KnowledgeContext, { single_claim: allowsSingleClaim = false, ...input }) =>
+    review(context, input, (snapshot) => decideCase(snapshot, { allowsSingleClaim })),
 });
 
 export const caseReject = defineOperation({
   name: "case reject",
   summary: "Keep a case out of use. It stays for audit, with your reason.",
-  input: z.object({ case: taskOrCaseId, reason: text("Why", NOTE_CHARS_MAX), yes }),
-  async run(context: KnowledgeContext, { reason, ...input }) {
-    const decision = {
-      status: "rejected" as const,
+  input: z.object({ case: taskOrCaseId, reason: text("Why", NOTE_CHARS_MAX), seen: seenField, yes }),
+  run: (context: KnowledgeContext, { reason, ...input }) =>
+    review(context, input, () => ({
+      status: "rejected",
       path: null,
       reasons: [oneLine(context.workspace.redact(reason))],
-    };
-    return review(context, await loadCaseUnderReview(context, input.case), decision, input.yes);
-  },
+    })),
 });
 
 async function review(
   context: KnowledgeContext,
-  found: CaseUnderReview,
-  decision: CaseDecision,
-  isConfirmed = false,
+  { case: named, seen, yes: isConfirmed }: { case: string | number; seen?: string; yes?: boolean },
+  decide: (snapshot: CaseSnapshot) => CaseDecision,
 ) {
-  const { snapshot, state } = found;
-  if (state && (state.task.status !== "done" || state.task.cancelled)) throw notFinished(state);
-  const findings = snapshot.evidence.map(
-    ({ stance, card, source, finding }) => `${stance} ${card}: ${finding ?? ""} (${source})`,
-  );
-  const question = `${decision.status === "rejected" ? "Reject" : "Approve"} this case, and keep it in the knowledge base?`;
-  if (!isConfirmed)
-    await context.askPerson(question, [snapshot.title, ...findings, snapshot.resolution].join("\n"));
+  const shown = await loadFinished(context, named, seen);
+  const decision = decide(shown.snapshot);
   await context.requireAdmin();
-  const stored = await saveReview(context, found, decision);
-  if (state) markReviewed(context.board, state.task, state.allEvidence);
-  return { case: caseView(stored) };
+  if (!isConfirmed) await confirm(context, shown, decision);
+  const found = isConfirmed ? shown : await loadFinished(context, named, caseDigest(shown));
+  const reviewed = await saveReview(context, found, decision, {
+    ifUnchanged: !isConfirmed || seen !== undefined,
+  });
+  if (found.state) await closeReview(context, found.state);
+  return { case: caseView(reviewed) };
+}
+
+async function loadFinished(
+  context: KnowledgeContext,
+  named: string | number,
+  seen: string | undefined,
+): Promise<CaseUnderReview> {
+  const found = await loadCaseUnderReview(context, named);
+  const { id, state, stored } = found;
+  const subject = state ? `The investigation ${taskLabel(state.task.number)}` : `Case ${id}`;
+  requireSeen(seen, caseDigest(found), subject, stored && describeLastReview(stored));
+  if (state && (state.task.status !== "done" || state.task.cancelled)) throw notFinished(state);
+  return found;
+}
+
+function confirm(
+  context: KnowledgeContext,
+  { snapshot, stored }: CaseUnderReview,
+  { status }: CaseDecision,
+): Promise<void> {
+  const { title, card, evidence, resolution } = snapshot;
+  const findings = evidence.map((one) => `${one.stance} ${one.card}: ${one.finding ?? ""} (${one.source})`);
+  const lines = [title, `Verdict: ${card ?? "none"}`, ...findings, resolution];
+  return context.askPerson(
+    `${status === "rejected" ? "Reject" : "Approve"} this case, and keep it in the knowledge base?`,
+    [...lines, ...(stored ? [describeLastReview(stored)] : [])].join("\n"),
+  );
 }
 
 /**
- * Called after evidence is added to a reviewed investigation. If the evidence no longer supports its approved
- * case, the case stops counting until a person reviews it again.
+ * Marks as reviewed only the evidence that was stored. Any that came while the knowledge base was being
+ * written waits for another review, and may suspend the case as later evidence does.
  */
-export async function suspendCaseIfUnsupported(context: KnowledgeContext, task: number): Promise<void> {
-  const found = await loadCaseUnderReview(context, task);
-  try {
-    const stored = await storedCase(context, found.id);
-    if (stored?.status !== "approved") return;
-    const decision = decideCase(found.snapshot, {
-      allowsSingleClaim: caseView(stored).path === "single_claim",
-    });
-    const reasons = found.snapshot.card === stored.snapshot.card ? [] : ["Its verdict has changed."];
-    if (decision.status === "approved" && reasons.length === 0) return;
-    await saveReview(context, found, {
-      status: "short",
-      path: null,
-      reasons: [...reasons, ...decision.reasons],
-    });
-    context.warn(`The case ${found.id} no longer counts, until a person reviews it again.`);
-  } catch (error) {
-    if (!(error instanceof WaysignError)) throw error;
-    context.warn(
-      `The case ${found.id} does not know of this yet. Tell your user to review it again. ${error.message}`,
-    );
-  }
-}
-
-async function saveReview(
+async function closeReview(
   context: KnowledgeContext,
-  { id, snapshot }: CaseUnderReview,
-  decision: CaseDecision,
-): Promise<Case> {
-  const { knowledge, projectId } = await context.synced();
-  const graceMs = context.workspace.config.settings["cases.grace"];
-  const stored = await knowledge.reviewCase({
-    projectId,
-    id,
-    snapshot,
-    decision,
-    graceMs,
-    actor: context.actor,
-  });
-  // The review may have taken the case out of a package, so sync to update the board's copy of the packages.
-  await context.synced();
-  return stored;
-}
-
-async function storedCase(context: KnowledgeContext, id: string): Promise<Case | undefined> {
-  const { knowledge, projectId } = await context.synced();
-  return (await knowledge.cases({ projectId, ids: [id], limit: 1 }))[0];
-}
-
-/** `named` is a stored case's id, or the number of a task on this board. */
-async function loadCaseUnderReview(
-  context: KnowledgeContext,
-  named: string | number,
-): Promise<CaseUnderReview> {
-  if (typeof named === "string") {
-    const stored = await storedCase(context, named);
-    if (stored) return stored;
-    throw new WaysignError("not_found", {
-      message: `This project has no case ${named}.`,
-      next: "See `waysign case list`.",
-    });
-  }
-  const state = await loadInvestigation(context, named);
-  const { task } = state;
-  const resolution = task.status === "done" ? lineOfStatus(context.board, task)?.reason : undefined;
-  return { id: caseIdOf(task), snapshot: snapshotOf(state, resolution ?? ""), state };
+  { task, allEvidence }: InvestigationState,
+): Promise<void> {
+  markReviewed(context.board, task, allEvidence);
+  if (evidenceOf(context.board, task).length > allEvidence.length)
+    await suspendCaseIfUnsupported(context, task.number);
 }
 
 function notFinished({ task }: InvestigationState): WaysignError {

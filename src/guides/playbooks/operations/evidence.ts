@@ -11,7 +11,7 @@ import { isGuidance } from "../investigations/sources.ts";
 import type { InvestigationState } from "../investigations/state.ts";
 import { findById, isNovel, type Playbooks, type Probe } from "../playbooks.ts";
 import { SOURCE_KINDS } from "../source-kinds.ts";
-import { suspendCaseIfUnsupported } from "./cases.ts";
+import { suspendCaseIfUnsupported } from "./case-under-review.ts";
 import { evidenceView, loadInvestigation } from "./investigate.ts";
 import { entryId, requireEntry } from "./load-playbooks.ts";
 

@@ -13,6 +13,7 @@ import {
   PACKAGE_STATUSES,
   type Package,
   type PackageRecord,
+  packageDigest,
 } from "../../../knowledge/model/cases.ts";
 import { shadowMatchesOf } from "../packages.ts";
 import { isFamily } from "../playbooks.ts";
@@ -79,7 +80,8 @@ export const packageAdd = defineOperation({
         `Put these into the package ${input.name}?`,
         cases.map(({ snapshot }) => snapshot.title).join("\n"),
       );
-    return savePackage(context, { name: input.name, status: known?.status ?? "shadow", entries });
+    const seen = input.yes ? undefined : packageDigest(known);
+    return savePackage(context, { name: input.name, status: known?.status ?? "shadow", entries, seen });
   },
 });
 
@@ -94,8 +96,13 @@ export const packageSet = defineOperation({
         message: `There is no package ${input.name}.`,
         next: "See `waysign package list`.",
       });
-    if (!input.yes) await context.askPerson(`Set this package to ${status}, for the whole team?`, known.name);
-    return savePackage(context, { name: known.name, status: status === "removed" ? null : status });
+    if (!input.yes)
+      await context.askPerson(
+        `Set this package to ${status}, for the whole team?`,
+        [known.name, ...known.cases.map(({ snapshot }) => `- ${snapshot.title}`)].join("\n"),
+      );
+    const seen = input.yes ? undefined : packageDigest(known);
+    return savePackage(context, { name: known.name, status: status === "removed" ? null : status, seen });
   },
 });
 
@@ -122,6 +129,7 @@ async function savePackage(
   changes: Pick<PackageRecord, "name"> & {
     status: PackageRecord["status"] | null;
     entries?: PackageRecord["entries"];
+    seen?: string;
   },
 ) {
   const { knowledge, projectId } = await context.synced();

@@ -2,6 +2,7 @@
 import type { ResultOf } from "../../../core/operations/operation.ts";
 import { labelledQuotation, lines, quotation, sections, table, wrap } from "../../../core/terminal/layout.ts";
 import { listed, plural } from "../../../core/text/text.ts";
+import { MORE } from "../../../fixes/render/fixes.ts";
 import type { NextCheck } from "../investigations/state.ts";
 import type { caseApprove, caseList, caseShow } from "../operations/cases.ts";
 import type { evidence } from "../operations/evidence.ts";
@@ -81,7 +82,7 @@ function stateOf({ status, is_prior: isPrior, path }: CaseView): string {
   return path === "single_claim" ? `${state}, single claim` : state;
 }
 
-export function renderCases({ waiting, cases }: ResultOf<typeof caseList>): string {
+export function renderCases({ waiting, cases, more }: ResultOf<typeof caseList>): string {
   const columns = [{ title: "ID" }, { title: "STATE" }, { title: "TITLE", shrinks: true }];
   const rows = [
     ...waiting.map(({ task, lacks, title }) => [task, lacks.length > 0 ? "waiting, weak" : "waiting", title]),
@@ -89,17 +90,17 @@ export function renderCases({ waiting, cases }: ResultOf<typeof caseList>): stri
   ];
   if (rows.length === 0) return "No cases. A finished `waysign investigate` waits here for a review.";
   return sections(
-    table(columns, rows),
+    lines(table(columns, rows), more && MORE),
     waiting.length > 0 &&
       wrap("Read one with `waysign case show`, and decide with `case approve` or `case reject`."),
   );
 }
 
-export function renderCase({ id, snapshot, case: stored, reviews }: ResultOf<typeof caseShow>): string {
+export function renderCase({ id, task, snapshot, case: stored, reviews }: ResultOf<typeof caseShow>): string {
   const { title, card, family, resolution } = snapshot;
   return lines(
     wrap(
-      `${id} (${stored ? stateOf(stored) : "not reviewed"}): ${card ? `${card}, of the family ${family}` : "no verdict"}`,
+      `${id}${task ? ` of ${task}` : ""} (${stored ? stateOf(stored) : "not reviewed"}): ${card ? `${card}, of the family ${family}` : "no verdict"}`,
     ),
     quotation(title),
     labelledList(

@@ -14,7 +14,13 @@ import {
   pitfallShow,
   pitfallValidate,
 } from "../../../../guides/pitfalls/operations/read.ts";
-import { rulesDemote, rulesList, rulesPromote } from "../../../../guides/pitfalls/operations/rules.ts";
+import {
+  rulesDemote,
+  rulesList,
+  rulesPromote,
+  rulesReconsider,
+  rulesReject,
+} from "../../../../guides/pitfalls/operations/rules.ts";
 import {
   renderChanged,
   renderDrafted,
@@ -78,4 +84,10 @@ export const commands: CliCommand[] = [
     render: renderPromoted,
   }),
   operationCommand(rulesDemote, { example: `rules demote ${ID}`, positional: ["id"], render: renderRules }),
+  operationCommand(rulesReject, { example: `rules reject ${ID}`, positional: ["id"], render: renderRules }),
+  operationCommand(rulesReconsider, {
+    example: `rules reconsider ${ID}`,
+    positional: ["id"],
+    render: renderRules,
+  }),
 ];
