@@ -12,8 +12,14 @@ import { libraryList } from "../../../guides/library/operations/cards.ts";
 import { libraryReview } from "../../../guides/library/operations/conversations.ts";
 import { libraryShow } from "../../../guides/library/operations/show-and-feedback.ts";
 import { consolidate, pitfallList, pitfallShow } from "../../../guides/pitfalls/operations/read.ts";
-import { rulesDemote, rulesPromote } from "../../../guides/pitfalls/operations/rules.ts";
-import { caseApprove, caseList, caseReject } from "../../../guides/playbooks/operations/cases.ts";
+import {
+  rulesDemote,
+  rulesList,
+  rulesPromote,
+  rulesReconsider,
+  rulesReject,
+} from "../../../guides/pitfalls/operations/rules.ts";
+import { caseApprove, caseList, caseReject, caseShow } from "../../../guides/playbooks/operations/cases.ts";
 import { playbookList } from "../../../guides/playbooks/operations/list.ts";
 import { playbookComponents } from "../../../guides/playbooks/operations/lookups.ts";
 import { config, configSet, configUnset } from "../../../install/config/operations.ts";
@@ -26,10 +32,11 @@ export const PAGE_OPERATIONS = {
   ...BOARD_OPERATIONS,
   ...{ search, recall, explain, list, show, fix, feedback, review, approve, reject, forget },
   ...{ consolidate, "pitfall/list": pitfallList, "pitfall/show": pitfallShow },
-  ...{ "rules/promote": rulesPromote, "rules/demote": rulesDemote },
+  ...{ "rules/list": rulesList, "rules/promote": rulesPromote, "rules/demote": rulesDemote },
+  ...{ "rules/reject": rulesReject, "rules/reconsider": rulesReconsider },
   ...{ "library/list": libraryList, "library/show": libraryShow, "library/review": libraryReview },
   ...{ "playbook/list": playbookList, "playbook/components": playbookComponents },
-  ...{ "case/list": caseList, "case/approve": caseApprove, "case/reject": caseReject },
+  ...{ "case/list": caseList, "case/show": caseShow, "case/approve": caseApprove, "case/reject": caseReject },
   ...{ stats, trend, audit },
   ...{ config, "config/set": configSet, "config/unset": configUnset, "daemon/status": daemonStatus },
 };

@@ -1,45 +1,32 @@
-// Converts each kind of thing that awaits review (a fix, a rule, a conversation, a case) to one `ReviewItem`
-// shape.
-import type { ComponentChildren, JSX } from "preact";
+// Converts a fix, a rule or a conversation that awaits review to a `ReviewItem`.
 import { plural } from "../../../../../core/text/text.ts";
 import type { Result } from "../../data/api.ts";
-import { type Action, useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
 import { FixBody, OtherVersion } from "../../parts/fix.tsx";
-import { Field, type FieldReader } from "../../parts/forms.tsx";
-import { Table } from "../../parts/layout.tsx";
 import { Markdown } from "../../parts/markdown.tsx";
-import { Loaded, Warnings } from "../../parts/request-state.tsx";
 import { DetailList } from "../../parts/text.tsx";
+import type { ReviewItem } from "./decide.tsx";
+import { Choice, TextField } from "./drafts.tsx";
 
-export interface Decision {
-  label: string;
-  /** The name of a form field that must be filled in for this decision. */
-  needs?: string;
-  /** Carries out the decision. Returns undefined if that failed. */
-  make(field: FieldReader, run: Action["run"]): Promise<unknown>;
-}
-
-export interface ReviewItem {
-  key: string;
-  kind: string;
-  title: string;
-  /** The item's details, including any form fields that its decisions read. */
-  body: ComponentChildren;
-  accept: Decision;
-  reject?: Decision;
-}
-
-type Proposal = Result<"consolidate">["promote"][number];
+type Worklist = Result<"consolidate">;
 
 const yes = true;
 
+export const promotionKey = (id: string): string => `promote-${id}`;
+
 export function fixItem(fix: Result<"review">["fixes"][number]): ReviewItem {
-  const { id, version, origin, headline, fingerprint, current, proposed_global: proposed } = fix;
+  const { id, version, digest, origin, headline, fingerprint, current, proposed_global: proposed } = fix;
   const subject = current ? "revision" : "fix";
-  const judged = { fix: id, version, yes };
+  const judged = { fix: id, version, seen: digest, yes };
+  const successText =
+    (verdict: string) =>
+    ({ changed, fix: { global } }: Result<"approve">): string =>
+      changed
+        ? `The ${subject} is ${verdict}${global && !fix.global ? " for every project" : ""}.`
+        : `The ${subject} was ${verdict} already. Nothing changed.`;
   return {
-    key: `${id} ${version}`,
+    key: id,
+    digest,
     kind: `${origin} ${subject}`,
     title: headline,
     body: (
@@ -58,72 +45,80 @@ export function fixItem(fix: Result<"review">["fixes"][number]): ReviewItem {
     accept: {
       label: "Approve",
       make: (field, run) =>
-        run("approve", { ...judged, global: Boolean(field("global")) }, () => `The ${subject} is approved.`),
+        run("approve", { ...judged, global: Boolean(field("global")) }, successText("approved")),
     },
-    reject: { label: "Reject", make: (_, run) => run("reject", judged, () => `The ${subject} is rejected.`) },
+    reject: { label: "Reject", make: (_, run) => run("reject", judged, successText("rejected")) },
   };
 }
 
-export function promotionItem({ id, title, why }: Proposal): ReviewItem {
+export function promotionItem({
+  id,
+  digest,
+  title,
+  why,
+  rule,
+  solution,
+}: Worklist["promote"][number]): ReviewItem {
+  const judged = { id, seen: digest, yes };
+  const promotedText = ({ path, referenced_from: files }: Result<"rules/promote">): string =>
+    `The rule is in ${path}${files.length > 0 ? "" : ", but no file of instructions refers agents to that"}.`;
   return {
-    key: `promote ${id}`,
+    key: promotionKey(id),
+    digest,
     kind: "rule proposal",
     title,
-    body: <ProposedRule id={id} why={why} />,
+    body: (
+      <>
+        <p>{why} As a standing rule, it goes into every agent's instructions.</p>
+        <Markdown text={solution} />
+        <DetailList details={{ Prevention: rule }} />
+        <TextField name="rule" label="The rule" initial={rule} />
+        <a href={hrefOf.pitfall(id)}>Read the pitfall</a>
+      </>
+    ),
     accept: {
       label: "Promote",
       needs: "rule",
-      make: (field, run) =>
-        run("rules/promote", { id, rule: field("rule"), yes }, ({ path }) => `The rule is in ${path}.`),
+      make: (field, run) => run("rules/promote", { ...judged, rule: field("rule") }, promotedText),
+    },
+    reject: {
+      label: "Reject",
+      make: (_, run) =>
+        run("rules/reject", judged, () => "The rule is rejected. You can undo that under Rules."),
     },
   };
 }
 
-function ProposedRule({ id, why }: Pick<Proposal, "id" | "why">): JSX.Element {
-  return (
-    <Loaded request={useRequest("pitfall/show", { id })}>
-      {({ pitfall }) => (
-        <>
-          <p>{why} As a standing rule, it goes into every agent's instructions.</p>
-          <Markdown text={pitfall.solution} />
-          <Field label="The rule">
-            <input name="rule" defaultValue={pitfall.prevention} />
-          </Field>
-          <a href={hrefOf.pitfall(id)}>Read the pitfall</a>
-        </>
-      )}
-    </Loaded>
-  );
-}
-
-export function demotionItem({ id, title, why }: Proposal): ReviewItem {
+export function demotionItem({ id, digest, title, why }: Worklist["demote"][number]): ReviewItem {
   return {
-    key: `demote ${id}`,
+    key: `demote-${id}`,
+    digest,
     kind: "obsolete rule",
     title,
-    body: <p>{why} Its pitfall stays.</p>,
+    body: <p>{why} Demoting takes only the rule out.</p>,
     accept: {
       label: "Demote",
-      make: (_, run) => run("rules/demote", { id, yes }, () => "The rule is taken out."),
+      make: (_, run) => run("rules/demote", { id, seen: digest, yes }, () => "The rule is taken out."),
     },
   };
 }
 
 export function conversationItem({
   id,
+  digest,
   title,
   text,
 }: Result<"library/review">["pending"][number]): ReviewItem {
+  const judged = { id, seen: digest, yes };
   return {
     key: id,
+    digest,
     kind: "conversation",
     title,
     body: (
       <>
         <Markdown text={text} />
-        <Field label="The topic to accept it into">
-          <input name="topic" />
-        </Field>
+        <TextField name="topic" label="The topic to accept it into" />
         <Choice name="private">Keep it private. Otherwise your team can find it.</Choice>
       </>
     ),
@@ -133,76 +128,14 @@ export function conversationItem({
       make: (field, run) =>
         run(
           "library/review",
-          { id, topic: field("topic"), visibility: field("private") ? "private" : "team", yes },
-          () => "It is in the library.",
+          { ...judged, topic: field("topic"), visibility: field("private") ? "private" : "team" },
+          () => "It is in your library.",
         ),
     },
     reject: {
       label: "Reject",
       make: (_, run) =>
-        run("library/review", { id, reject: true, yes }, () => "The conversation is rejected."),
+        run("library/review", { ...judged, reject: true }, () => "The conversation is rejected."),
     },
   };
-}
-
-export function caseItem({
-  task,
-  title,
-  snapshot,
-  lacks,
-}: Result<"case/list">["waiting"][number]): ReviewItem {
-  const { card, family, resolution, evidence } = snapshot;
-  const successText = ({ case: { id, status, reasons } }: Result<"case/approve">): string =>
-    status === "short"
-      ? `Case ${id} falls short, and stays for audit. ${reasons.join(" ")}`
-      : `Case ${id} is ${status}.`;
-  return {
-    key: task,
-    kind: "case",
-    title,
-    body: (
-      <>
-        <DetailList
-          details={{
-            Task: <a href={hrefOf.task(task)}>{task}</a>,
-            Verdict: card ?? "insufficient evidence",
-            Family: family,
-            Resolution: resolution,
-          }}
-        />
-        <Table
-          columns={["Evidence", "Finding", "Source"]}
-          rows={evidence.map((one) => [
-            `${one.id} ${one.stance} ${one.card}`,
-            one.finding,
-            `${one.source} (${one.kind})`,
-          ])}
-        />
-        <Warnings texts={lacks} />
-        {lacks.length > 0 && <Choice name="single_claim">Accept one supported claim, and label it so</Choice>}
-        <Field label="Why, if you reject it">
-          <input name="reason" />
-        </Field>
-      </>
-    ),
-    accept: {
-      label: "Approve",
-      make: (field, run) =>
-        run("case/approve", { case: task, single_claim: Boolean(field("single_claim")), yes }, successText),
-    },
-    reject: {
-      label: "Reject",
-      needs: "reason",
-      make: (field, run) => run("case/reject", { case: task, reason: field("reason"), yes }, successText),
-    },
-  };
-}
-
-function Choice({ name, children }: { name: string; children: ComponentChildren }): JSX.Element {
-  return (
-    <label class="check">
-      <input type="checkbox" name={name} />
-      <span>{children}</span>
-    </label>
-  );
 }

@@ -1,47 +1,73 @@
-import type { JSX } from "preact";
+// The list of waiting items, beside the current one. The address names that item, and not its place in the
+// list, so that Back, a reload or a change to the list never puts another item under the keys.
+import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useAction } from "../../data/hooks.ts";
-import { fieldReader } from "../../parts/forms.tsx";
+import { useLocation } from "preact-iso/router";
+import type { ApiError } from "../../data/api.ts";
+import { useQuery } from "../../data/hooks.ts";
 import { Pager } from "../../parts/paging.tsx";
-import { ErrorNotice, Warnings } from "../../parts/request-state.tsx";
+import { ErrorNotice } from "../../parts/request-state.tsx";
 import { Badge } from "../../parts/text.tsx";
-import type { Decision, ReviewItem } from "./items.tsx";
+import { Decide, type ReviewItem, useDecisions } from "./decide.tsx";
+import { UnusedDraft } from "./drafts.tsx";
+import { useKeys } from "./keys.ts";
 
 const SHOWN = 10;
 
-export function Queue({
-  items,
-  onDecided,
-}: {
+interface QueueProps {
   items: ReviewItem[];
-  onDecided(item: ReviewItem): void;
-}): JSX.Element {
-  const [wanted, choose] = useState(0);
-  const position = Math.min(wanted, items.length - 1);
-  const [item, offset] = [items[position], position - (position % SHOWN)];
-  useKeys({ j: () => choose(position + 1), k: () => choose(Math.max(0, position - 1)) });
+  reload(): void;
+  /** What to show when no item is left. */
+  children: ComponentChildren;
+}
+
+export function Queue({ items: loaded, reload, children }: QueueProps): JSX.Element {
+  // The digest of each item that was decided here, by its key. If the item comes back changed, it is shown again.
+  const [decided, setDecided] = useState<ReadonlyMap<string, string>>(new Map());
+  const items = loaded.filter(({ key, digest }) => decided.get(key) !== digest);
+  const { item, goneKey, position, choose } = useCurrentItem(items, decided);
+  const decisions = useDecisions(reload);
+  const offset = position - (position % SHOWN);
+  function moveTo(wanted: number): void {
+    decisions.dismissError();
+    choose(wanted);
+  }
+  // Where an item has gone, the next one has moved up into its place.
+  useKeys({ j: () => moveTo(item ? position + 1 : position), k: () => moveTo(position - 1) });
+
+  const gone = goneKey && <Gone itemKey={goneKey} error={decisions.error} canMove={items.length > 0} />;
+  if (items.length === 0)
+    return (
+      <>
+        {gone}
+        {children}
+      </>
+    );
   return (
     <div class="queue">
       <div class="panel">
         <ol class="bare" aria-label="Waiting for you">
           {items.slice(offset, offset + SHOWN).map((one, index) => (
             <li key={one.key}>
-              <button type="button" aria-current={one === item} onClick={() => choose(offset + index)}>
+              <button type="button" aria-current={one === item} onClick={() => moveTo(offset + index)}>
                 <Badge>{one.kind}</Badge>
                 <span class="brief">{one.title}</span>
               </button>
             </li>
           ))}
         </ol>
-        <Pager of="the queue" paging={{ offset, limit: SHOWN, turnTo: choose }} extent={items.length} />
+        <Pager of="the queue" paging={{ offset, limit: SHOWN, turnTo: moveTo }} extent={items.length} />
       </div>
       <div aria-live="polite">
+        {gone}
         {item && (
           <Decide
             key={item.key}
             item={item}
-            positionText={`${position + 1} of ${items.length}`}
-            onDecided={onDecided}
+            note={`${position + 1} of ${items.length}`}
+            decisions={decisions}
+            hasShortcuts
+            onDecided={() => setDecided((soFar) => new Map(soFar).set(item.key, item.digest))}
           />
         )}
       </div>
@@ -49,77 +75,46 @@ export function Queue({
   );
 }
 
-function Decide({
-  item,
-  positionText,
-  onDecided,
-}: {
-  item: ReviewItem;
-  positionText: string;
-  onDecided(item: ReviewItem): void;
-}): JSX.Element {
-  const form = useRef<HTMLFormElement>(null);
-  const { isBusy, error, run } = useAction();
-  const [incomplete, setIncomplete] = useState<Decision>();
-  const { accept, reject } = item;
-
-  async function decide(decision: Decision | undefined): Promise<void> {
-    if (!decision || isBusy) return;
-    const field = fieldReader(form.current);
-    const isIncomplete = decision.needs !== undefined && !field(decision.needs);
-    setIncomplete(isIncomplete ? decision : undefined);
-    if (isIncomplete) form.current?.querySelector<HTMLElement>(`[name=${decision.needs}]`)?.focus();
-    else if (await decision.make(field, run)) onDecided(item);
-  }
-  /** Submitting accepts the item, except that Enter in the field that a rejection needs rejects it. */
-  function submit(event: Event): void {
-    event.preventDefault();
-    const field = document.activeElement?.getAttribute("name");
-    void decide(field && reject?.needs === field ? reject : accept);
-  }
-  useKeys({ a: () => decide(accept), r: () => decide(reject) });
-
-  return (
-    <form ref={form} class="panel padded stack" aria-label="The current item" onSubmit={submit}>
-      <div class="row apart">
-        <Badge>{item.kind}</Badge>
-        <span class="note">{positionText}</span>
-      </div>
-      <h2>{item.title}</h2>
-      {item.body}
-      {incomplete && (
-        <Warnings texts={[`${incomplete.label} needs a ${incomplete.needs}. Type it, and press Enter.`]} />
-      )}
-      <ErrorNotice error={error} />
-      <div class="row end">
-        {reject && (
-          <button type="button" aria-keyshortcuts="r" aria-disabled={isBusy} onClick={() => decide(reject)}>
-            {reject.label}
-          </button>
-        )}
-        <button type="submit" class="primary" aria-keyshortcuts="a" aria-disabled={isBusy}>
-          {accept.label}
-        </button>
-      </div>
-    </form>
-  );
+/**
+ * The item that the address names. The queue moves on by itself only from an item that was decided here. If
+ * the item has gone for any other reason, there is no current one until the person chooses.
+ */
+function useCurrentItem(items: ReviewItem[], decided: ReadonlyMap<string, string>) {
+  const [{ route }, { query, hrefWith }] = [useLocation(), useQuery()];
+  const lastPosition = useRef(0);
+  const within = (wanted: number): number => Math.max(0, Math.min(wanted, items.length - 1));
+  const named = query.item || undefined;
+  const found = items.findIndex(({ key }) => key === named);
+  const position = within(found < 0 ? lastPosition.current : found);
+  const goneKey = named && found < 0 && !decided.has(named) ? named : undefined;
+  const item = goneKey ? undefined : items[position];
+  const choose = (wanted: number): void => route(hrefWith({ item: items[within(wanted)]?.key }), true);
+  useLayoutEffect(() => {
+    lastPosition.current = position;
+    if (!goneKey && item?.key !== named) choose(position);
+  });
+  return { item, goneKey, position, choose };
 }
 
-/**
- * Binds single-key shortcuts. They are off while a field has the focus, which Escape ends, and ignore key
- * repeat.
- */
-function useKeys(shortcuts: Record<string, () => unknown>): void {
-  useLayoutEffect(() => {
-    function press(event: KeyboardEvent): void {
-      const field = document.querySelector<HTMLElement>(":is(input:not([type=checkbox]), select):focus");
-      if (event.key === "Escape") field?.blur();
-      const act = shortcuts[event.key];
-      if (!act || field || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      act();
-    }
-    document.addEventListener("keydown", press);
-    return () => document.removeEventListener("keydown", press);
-  });
+function Gone({
+  itemKey,
+  error,
+  canMove,
+}: {
+  itemKey: string;
+  error?: ApiError;
+  canMove: boolean;
+}): JSX.Element {
+  return (
+    <section class="panel padded stack" aria-label="The current item">
+      <h2>This item is no longer in the queue</h2>
+      <ErrorNotice error={error && { ...error, next: "Nothing was stored this time." }} />
+      <UnusedDraft itemKey={itemKey} />
+      {canMove && (
+        <p class="note">
+          Choose another from the list, or press <kbd>j</kbd>.
+        </p>
+      )}
+    </section>
+  );
 }
