@@ -46,7 +46,6 @@ const EXIT_BY_CODE = {
   held: "held",
   reserved: "held",
   not_holder: "held",
-  changed: "held",
 } as const satisfies Record<string, keyof typeof EXIT>;
 
 export type ErrorCode = keyof typeof EXIT_BY_CODE;
