@@ -3,8 +3,8 @@ import { riskOf } from "../core/shell/risk.ts";
 import { clip, oneLine } from "../core/text/text.ts";
 import { formatAge } from "../core/time/duration.ts";
 import { type FixAttempt, type FixKind, fixKindOf } from "../knowledge/model/change.ts";
-import type { Fix, FixVersion } from "../knowledge/model/fixes.ts";
-import { type FixState, fixStateOf } from "./board-copy/fixes/offer.ts";
+import type { Fix, FixState, FixVersion } from "../knowledge/model/fixes.ts";
+import { fixStateOf } from "./board-copy/fixes/offer.ts";
 import { atVersion } from "./board-copy/fixes/revisions.ts";
 import { summaryOf } from "./board-copy/fixes/summary.ts";
 
@@ -52,6 +52,8 @@ const WHY_FLAGGED: Partial<Record<string, string>> = {
   tests_weakened: "The pass came after tests were skipped or deleted.",
   unsafe: "It silences or skips a check, raises privileges, or ends a process.",
 };
+
+export const BOARD_ONLY = "Your token only reads, so it stays on this board, and the team does not get it.";
 
 const SOURCE_PART_CHARS_MAX = 64;
 

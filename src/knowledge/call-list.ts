@@ -10,6 +10,7 @@ import { forgetCall } from "./deletion/forget.ts";
 import { forgetTasksCall } from "./deletion/forget-tasks.ts";
 import { prunableCall, pruneCall, retentionCall, setRetentionCall } from "./deletion/retention.ts";
 import { failureCall, failuresCall } from "./failures/failures.ts";
+import { findFailuresCall } from "./failures/find.ts";
 import { setLinkCall } from "./failures/links.ts";
 import { awaitingReviewCall, fixesCall } from "./fixes/fixes.ts";
 import { libraryJudgeCall, libraryReturnedCall } from "./library/counts.ts";
@@ -65,6 +66,7 @@ export const KNOWLEDGE_CALLS = [
   // Failures and fixes
   failureCall,
   failuresCall,
+  findFailuresCall,
   setLinkCall,
   fixesCall,
   awaitingReviewCall,

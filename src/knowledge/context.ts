@@ -13,6 +13,16 @@ export interface ProjectKnowledge {
   machineId: string;
 }
 
+/** For work that a write can do without. Gives undefined if the knowledge base cannot be used just now. */
+export async function ifReachable<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof WaysignError) return undefined;
+    throw error;
+  }
+}
+
 /** The service that runs an operation for a remote caller. */
 export interface HostingService {
   workspace: Workspace;

@@ -85,6 +85,10 @@ export const CASES = { listed: 20, perPackage: 200 };
  */
 export const PREEXISTING = { keptMs: 30 * DAY, pulled: 500, named: 3 };
 
+/** A fix with at least this many failure votes, and less trust than this, is no longer offered. */
+export const FAILING_FIX = { failures: 3, trust: 0.35 };
+
+export const FORGET_DIGEST_DIGITS = 12;
 export const SHOWN_OCCURRENCES_MAX = 10;
 /** How many failures or fixes are fingerprinted again in one transaction. */
 export const UPGRADE_ROWS_MAX = 200;

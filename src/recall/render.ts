@@ -20,6 +20,7 @@ import { renderHint, renderPlaybookMatch } from "../guides/playbooks/render/matc
 import { describeElsewhere } from "./notices/fix-notice.ts";
 import type { ask } from "./operations/ask.ts";
 import type { explain } from "./operations/explain.ts";
+import type { recall } from "./operations/recall.ts";
 import {
   type AnyMatch,
   hasUsableFix,
@@ -41,7 +42,7 @@ const PITFALL_PART_CHARS_MAX = 1000;
  */
 export interface FollowUpCalls {
   fix(fingerprint: string): string;
-  feedback(fixId: string): string;
+  feedback(fixId: string, version: number): string;
 }
 
 const COMMANDS: FollowUpCalls = { fix: fixCommand, feedback: feedbackCommand };
@@ -63,7 +64,7 @@ export function renderPacket(
       elsewhere && wrap(describeElsewhere(elsewhere)),
       ...warnings.map(renderWarning),
     ),
-    known && `Did it help? ${calls.feedback(known.id)}`,
+    known && `Did it help?\n  ${calls.feedback(known.id, known.version)}`,
     capture &&
       fingerprint &&
       !isSolved &&
@@ -132,6 +133,13 @@ function renderMatch(match: Match): string {
     ),
     ...fixes.map(renderFix),
   );
+}
+
+export function renderRecalled({ notice, ...packet }: ResultOf<typeof recall>): string {
+  if (!notice) return renderPacket(packet);
+  const told =
+    notice.text === null ? wrap(notice.why_none) : lines("An agent would be told:", quotation(notice.text));
+  return sections(renderPacket(packet), told);
 }
 
 export function renderExplained({ events }: ResultOf<typeof explain>): string {

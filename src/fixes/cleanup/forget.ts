@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { randomId } from "../../../coord/ids.ts";
 import { taskLabel } from "../../../coord/tasks/task.ts";
 import { WaysignError } from "../../core/errors.ts";
+import { derivedId } from "../../core/hash.ts";
 import { MACHINE_NAME_CHARS_MAX, PROJECT_NAME_CHARS_MAX } from "../../core/limits.ts";
 import { fingerprint, flag, moment, taskIdField, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
@@ -9,14 +10,15 @@ import { plural } from "../../core/text/text.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { ForgetResult } from "../../knowledge/deletion/forget.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
-import { STATS } from "../../knowledge/limits.ts";
+import { FORGET_DIGEST_DIGITS, STATS } from "../../knowledge/limits.ts";
 import {
   describeSelection,
   type ForgetSelection,
   type ForgottenTasks,
   noForgottenTasks,
 } from "../../knowledge/model/tombstones.ts";
-import { failureOnBoard } from "../board-copy/failures/failures.ts";
+import { askedFailures, failureOnBoard } from "../board-copy/failures/failures.ts";
+import { erasePending } from "../board-copy/pending.ts";
 import { inProject } from "../operations/lookup.ts";
 import { allProjects } from "../operations/shared-fields.ts";
 import { forgetInList, forgetTask } from "./forget-tasks.ts";
@@ -37,6 +39,10 @@ export const forget = defineOperation({
       until: z.optional(moment("Before this date, time or age")),
       project: z.optional(text("In this project. With nothing else, all of it", PROJECT_NAME_CHARS_MAX)),
       all_projects: allProjects,
+      pending: flag("Only what `recall` kept of this failure on this board"),
+      digest: z.optional(
+        text("From a preview. It is refused if it would erase more than that showed", FORGET_DIGEST_DIGITS),
+      ),
       yes: flag("Confirm: this is a person's act, and cannot be undone"),
     })
     .check(
@@ -54,26 +60,38 @@ export const forget = defineOperation({
       z.refine(
         (input) =>
           input.task === undefined ||
-          !(input.fingerprint ?? input.host ?? input.since ?? input.until ?? input.all_projects),
+          !(
+            input.fingerprint ??
+            input.host ??
+            input.since ??
+            input.until ??
+            input.all_projects ??
+            input.digest
+          ),
         "takes no other condition with a task, except its project",
+      ),
+      z.refine(
+        ({ pending, fingerprint: failure, yes: _, ...others }) =>
+          !pending || (failure !== undefined && !Object.values(others).some(Boolean)),
+        "takes `pending` with a fingerprint, and with no other condition",
       ),
     ),
   async run(
     context: KnowledgeContext,
-    { fingerprint: failure, task, host, since, until, yes = false, ...scope },
+    { fingerprint: failure, task, host, since, until, pending, digest, yes = false, ...scope },
   ) {
+    if (pending && failure) return forgetPending(context, failure, yes);
     const selection: ForgetSelection = { fingerprints: failure ? [failure] : undefined, host, since, until };
     const { knowledge, projectId } = await inProject(context, scope.project);
     if (task !== undefined) {
       const { title, isOnlyHere, ...tasks } = await forgetTask(context, { knowledge, projectId }, task, yes);
       if (yes) await context.synced();
-      const { globalFixesLeft: _, ...nothingElse } = nothingFound();
       const named = `task ${taskLabel(task)}${title ? ` (${JSON.stringify(title)})` : ""}`;
       return {
         forgotten: yes,
         selection: named,
         projects: 1,
-        ...nothingElse,
+        ...NOTHING_ELSE,
         tasks: tasksView(tasks, isOnlyHere ? "board" : "list"),
       };
     }
@@ -81,6 +99,8 @@ export const forget = defineOperation({
     const preview = await forgetInEach(context, knowledge, projectIds, selection, false);
     if (failure && preview.examples.length + preview.cases === 0 && !failureOnBoard(context.board, failure))
       throw nothingThere(failure, preview);
+    if (digest !== undefined && digest !== preview.digest) throw changedSincePreview();
+    const wasPending = failure !== undefined && failureOnBoard(context.board, failure)?.recorded === false;
 
     const { globalFixesLeft, tasks, ...counts } = yes
       ? await forgetInEach(context, knowledge, projectIds, selection, true)
@@ -92,10 +112,32 @@ export const forget = defineOperation({
       selection: describeSelection(selection),
       projects: projectIds.length,
       ...counts,
+      pending: wasPending,
       tasks: tasksView(tasks),
     };
   },
 });
+
+/** This needs neither the knowledge base nor an admin's token, since a pending failure is never sent. */
+function forgetPending({ board }: KnowledgeContext, failure: string, erases: boolean) {
+  const found = askedFailures(board).find(({ sighting }) => sighting.failure.fingerprint === failure);
+  if (!found) {
+    throw new WaysignError("not_found", {
+      message: `Failure ${failure} is not pending on this board.`,
+      next: "See those that are with `waysign list --kind pending`.",
+    });
+  }
+  if (erases) erasePending(board, failure);
+  return {
+    forgotten: erases,
+    selection: `failure ${failure}`,
+    ...NOTHING_ELSE,
+    projects: 0,
+    pending: true,
+    examples: [{ fingerprint: failure, headline: found.sighting.failure.headline }],
+    tasks: tasksView(noForgottenTasks()),
+  };
+}
 
 /** `oneIn` is set for a single task, and says whether the team's list has it or only this board. */
 function tasksView({ open, ...counts }: ForgottenTasks, oneIn: "list" | "board" | null = null) {
@@ -113,7 +155,10 @@ const nothingFound = (): ForgetResult => ({
   cases: 0,
   globalFixesLeft: 0,
   examples: [],
+  digest: "",
 });
+
+const { globalFixesLeft: _, ...NOTHING_ELSE } = { ...nothingFound(), pending: false };
 
 /** Counts what the selection covers in each project, and with `erases` erases it. */
 async function forgetInEach(
@@ -134,12 +179,23 @@ async function forgetInEach(
     for (const name of ["failures", "occurrences", "fixes", "cases", "globalFixesLeft"] as const)
       total[name] += found[name];
     total.examples = [...total.examples, ...found.examples].slice(0, STATS.offenders);
+    total.digest = digestOf(total.digest, found.digest);
     if (fingerprints) continue;
     const inList = await forgetInList(context, { knowledge, projectId }, { span }, erases);
     for (const name of ["tasks", "lines", "messages", "plans"] as const) total.tasks[name] += inList[name];
     total.tasks.open.push(...inList.open);
+    total.digest = digestOf(total.digest, inList.lines, inList.messages, inList.plans);
   }
   return total;
+}
+
+const digestOf = (...parts: (string | number)[]): string => derivedId(FORGET_DIGEST_DIGITS, parts.join());
+
+function changedSincePreview(): WaysignError {
+  return new WaysignError("bad_input", {
+    message: "What this would erase has changed since its preview.",
+    next: "Nothing was erased. Look at the new preview, and confirm that.",
+  });
 }
 
 const elsewhereToo = (count: number): string =>

@@ -12,12 +12,10 @@ import { OPEN_TASKS_SHOWN_MAX } from "./limits.ts";
 import type { prune } from "./retention.ts";
 
 export function renderForgotten(result: ResultOf<typeof forget>): string {
-  const { forgotten, selection, projects, examples, cases, tasks } = result;
-  const andCases = cases > 0 ? `, and ${plural(cases, "case")}` : "";
-  const what = tasks.one_in
-    ? selection
-    : `${selection}, in ${plural(projects, "project")}: ${describeCounts(result)}${andCases}`;
-  const reach = tasks.one_in === "board" ? "" : " Every other board erases its copy at its next sync.";
+  const { forgotten, examples, projects, digest, tasks } = result;
+  const what = describeExtent(result);
+  const isLocal = projects === 0 || tasks.one_in === "board";
+  const reach = isLocal ? "" : " Every other board erases its copy at its next sync.";
   if (forgotten) return sections(wrap(`Forgot ${what}.${reach}`), describeTasks(result));
   return sections(
     wrap(`This would forget ${what}.`),
@@ -27,8 +25,20 @@ export function renderForgotten(result: ResultOf<typeof forget>): string {
         examples.map(({ fingerprint, headline }) => [fingerprint, headline]),
       ),
     describeTasks(result),
-    "Nothing changed. It cannot be undone, so a person must add --yes.",
+    lines(
+      "Nothing changed. It cannot be undone, so a person must add --yes.",
+      digest !== "" && `With --digest ${digest} too, it is refused if more has come since.`,
+    ),
   );
+}
+
+function describeExtent(result: ResultOf<typeof forget>): string {
+  const { selection, projects, cases, pending, tasks } = result;
+  if (tasks.one_in) return selection;
+  if (projects === 0) return `what \`recall\` kept of ${selection} on this board`;
+  const andCases = cases > 0 ? `, and ${plural(cases, "case")}` : "";
+  const andPending = pending ? ", and what `recall` kept of it on this board" : "";
+  return `${selection}, in ${plural(projects, "project")}: ${describeCounts(result)}${andCases}${andPending}`;
 }
 
 function describeTasks({ forgotten, tasks }: ResultOf<typeof forget>): string | false {

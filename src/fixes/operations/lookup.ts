@@ -41,18 +41,22 @@ async function occurrenceInKnowledge(context: KnowledgeContext, fingerprint: str
 }
 
 export async function findFailure(
-  { board, workspace }: Context,
+  context: Context,
   knowledge: Knowledge,
   projectId: string,
   fingerprint: string,
 ): Promise<FailureDetail> {
   const detail = await knowledge.failure({ projectId, fingerprint });
   if (detail) return detail;
+  throw noSuchFailure(context, fingerprint);
+}
+
+export function noSuchFailure({ board, workspace }: Context, fingerprint: string): WaysignError {
   const next = workspace.caller.isRemote
     ? "Send the packet's `capture` to `record` first."
     : "See the failures with `waysign list`.";
   const isPending = failureOnBoard(board, fingerprint)?.recorded === false;
-  throw new WaysignError("not_found", {
+  return new WaysignError("not_found", {
     message: `There is no recorded failure ${fingerprint} in this project.`,
     next: isPending ? "Recall has offered it, and `waysign fix` records it with its fix." : next,
   });

@@ -4,8 +4,10 @@ import { defineOperation } from "../../core/operations/operation.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { occurrenceOf } from "../capture/occurrence.ts";
+import { BOARD_ONLY } from "../fix-view.ts";
 import { BOARD_BATCH_EVENTS_MAX, EVENTS_PER_RECORD_MAX } from "../limits.ts";
 import { type FailureReport, recordFailure } from "../recording/record-failure.ts";
+import { onlyReads } from "../sync/token-access.ts";
 import { commandResultOf, type EventInput, eventInput } from "./event-input.ts";
 
 export const eventList = z
@@ -29,6 +31,7 @@ export const record = defineOperation({
       fingerprints.push(...failures.map((failure) => failure?.occurrence.failure.fingerprint ?? null));
     }
     recorded -= (await context.sendEvents()).duplicates;
+    if (recorded > 0 && (await onlyReads(context))) context.warn(BOARD_ONLY);
     return { recorded, duplicates: fingerprints.filter(Boolean).length - recorded, fingerprints };
   },
 });

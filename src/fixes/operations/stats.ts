@@ -19,15 +19,17 @@ export const stats = defineOperation({
   input: z.object({ project, team: flag("Also the most repeated failures without a fix, across machines") }),
   async run(context: KnowledgeContext, input) {
     const { knowledge, projectId } = await inProject(context, input.project);
-    const { failuresWithFix, fixes, kinds, lookups, savedMs, offenders, ...counts } = await knowledge.stats({
-      projectId,
-    });
+    const { failuresWithFix, fixes, fixesWithheld, kinds, lookups, savedMs, offenders, ...counts } =
+      await knowledge.stats({
+        projectId,
+      });
     const { count, hits, ...percentiles } = lookups;
     const unfixed = input.team ? await knowledge.unfixed({ projectId, limit: UNFIXED_SHOWN_MAX }) : undefined;
     return {
       ...counts,
       failures_with_fix: failuresWithFix,
       fixes: fixes.observed + fixes.recorded,
+      fixes_withheld: fixesWithheld,
       fixes_by_origin: fixes,
       fixes_by_kind: kinds,
       lookups: count,

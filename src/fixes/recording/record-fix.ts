@@ -48,7 +48,10 @@ export function recordFix(
   return board.write(() => {
     recordIfPending(board, agent, fingerprint);
     const same = fixesFor(board, fingerprint).find((fix) => fix.text === text) ?? fixById(board, fixId);
-    if (same) return promoteIfAsked(board, agent, same, draft);
+    // The id is a hash of the first version's text. So `same` may have moved on to words that the caller has
+    // not seen, and those must not be made global.
+    if (same)
+      return same.text === text ? promoteIfAsked(board, agent, same, draft) : { fix: same, changed: false };
     return writeVersion(board, agent, {
       fixId,
       parentId: null,

@@ -18,6 +18,7 @@ import type { feedback, fix as recordFix } from "../operations/fix-and-feedback.
 import type { record } from "../operations/record.ts";
 import type { reject, review } from "../operations/review.ts";
 import type { ListResult, show } from "../operations/show-and-list.ts";
+import { describeSaved, describeVoted } from "./outcomes.ts";
 import { describePreexisting, describeRetries, fixCommand } from "./phrases.ts";
 
 const RECORDED_FINGERPRINTS_MAX = 6;
@@ -58,16 +59,13 @@ export function renderRejected({ fix: { id, version, current } }: ResultOf<typeo
     : `Fix ${id} is rejected, at version ${version}.`;
 }
 
-export function renderFixed({ changed, fix }: ResultOf<typeof recordFix>): string {
-  return lines(!changed && "This fix was already recorded. Its current version is:", renderFix(fix));
+export function renderFixed(result: ResultOf<typeof recordFix>): string {
+  return lines(wrap(describeSaved(result)), renderFix(result.fix));
 }
 
-export function renderVoted({ changed, fix }: ResultOf<typeof feedback>): string {
-  return lines(
-    !changed && "Your vote was already counted.",
-    `Fix ${fix.id} has ${describeTrust(fix)}.`,
-    describeReports(fix),
-  );
+export function renderVoted(result: ResultOf<typeof feedback>): string {
+  const { fix } = result;
+  return lines(wrap(describeVoted(result)), `Fix ${fix.id} has ${describeTrust(fix)}.`, describeReports(fix));
 }
 
 export function renderWarning(warning: string): string {
@@ -91,16 +89,23 @@ export function renderFailure({ failure }: ResultOf<typeof show>): string {
       seen,
       failure.flaky && describeRetries(failure.retries),
       failure.preexisting && describePreexisting(),
+      failure.muted && "It is muted, so agents in this clone get no notice of it.",
       failure.linked.length > 0 && wrap(`Linked with ${failure.linked.join(", ")}.`),
       failure.split_into.length > 0 &&
         wrap(`Newer rules have split off ${failure.split_into.join(", ")}, with their fixes.`),
     ),
     quotation(failure.excerpt || failure.headline),
     ...fixes.flatMap((fix) => [
-      lines(renderFix(fix), ...fix.earlier_versions.map(renderEarlier)),
+      lines(
+        fix.found_by === "cause" && `Made for failure ${fix.fingerprint}, which has the same cause:`,
+        renderFix(fix),
+        fix.board_only && renderWarning("A read-only token keeps it, or a vote on it, on this board."),
+        ...fix.earlier_versions.map(renderEarlier),
+      ),
       fix.revision && renderFix(fix.revision),
     ]),
-    fixes.length === 0 && `No fix yet. Record one with: ${fixCommand(fingerprint)}`,
+    failure.fix_count === 0 &&
+      `No fix ${fixes.length === 0 ? "yet" : "is offered"}. Record one with: ${fixCommand(fingerprint)}`,
     recent.length > 0 &&
       table(
         columns,
@@ -135,13 +140,14 @@ function renderTable({ failures, fixes, more }: ListResult): string {
     const columns = [
       { title: "FIX" },
       { title: "FAILURE" },
+      { title: "STATE" },
       { title: "TRUST" },
       { title: "TEXT", shrinks: true },
     ];
     return lines(
       table(
         columns,
-        fixes.map((fix) => [fix.id, fix.fingerprint, fix.trust.toFixed(2), fix.text]),
+        fixes.map((fix) => [fix.id, fix.fingerprint, fix.state, fix.trust.toFixed(2), fix.text]),
       ),
       rest,
     );

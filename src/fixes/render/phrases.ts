@@ -8,8 +8,8 @@ const TEST_NAME_CHARS_MAX = 80;
 export const APPROXIMATE = "APPROXIMATE: confirm before reuse";
 
 export const fixCommand = (fingerprint: string): string => `waysign fix ${fingerprint} "what fixed it"`;
-export const feedbackCommand = (fixId: string): string =>
-  `waysign feedback ${fixId} --outcome success (or failure)`;
+export const feedbackCommand = (fixId: string, version?: number): string =>
+  `waysign feedback ${fixId}${version ? ` --version ${version}` : ""} --outcome success (or failure)`;
 
 /**
  * Pass `tests` if only those are pre-existing and the failure has other errors too, which may be the agent's

@@ -10,8 +10,10 @@ import type { trend } from "../operations/trend.ts";
 
 const ms = (value: number | null): string => (value === null ? "-" : `${Math.round(value)} ms`);
 
+type FigureRow = [name: string, figure: string | number, remark: string];
+
 /** A table whose rows are a name, a right-aligned figure and a dimmed remark. */
-export function figureTable(rows: readonly [string, string | number, string][]): string {
+export function figureTable(rows: readonly FigureRow[]): string {
   const columns = [{ title: "" }, { title: "", align: "right" as const }, { title: "", shrinks: true }];
   return table(
     columns,
@@ -32,6 +34,7 @@ export function renderStats(result: ResultOf<typeof stats>): string {
     ...["SEEN", "FIXES"].map((title) => ({ title, align: "right" as const })),
     { title: "", shrinks: true },
   ];
+  const withheld: FigureRow = ["Not offered", result.fixes_withheld, "rejected, failing, flagged or expired"];
   return sections(
     figureTable([
       [
@@ -42,6 +45,7 @@ export function renderStats(result: ResultOf<typeof stats>): string {
       ["Occurrences", result.occurrences, plural(result.repeats, "repeat")],
       ["Hit rate", percent(result.hit_rate), `of ${plural(result.lookups, "failure")} under hooks or run`],
       ["Fixes", result.fixes, FIX_KINDS.map((kind) => `${kinds[kind]} ${kind}`).join(", ")],
+      ...(result.fixes_withheld > 0 ? [withheld] : []),
       ["Worked", outcomes.success, `failed ${outcomes.failure}, unknown ${outcomes.unknown}`],
       ["Recall", ms(latency.p50), `at the median; p95 ${ms(latency.p95)}, p99 ${ms(latency.p99)}`],
     ]),

@@ -22,6 +22,7 @@ import { storeRetries } from "../board-copy/failures/retries.ts";
 import { dropOthersGlobalFixes, forgetChangeNumbers } from "../board-copy/fixes/fix-copy.ts";
 import { packageCopy } from "../board-copy/package-copy.ts";
 import { votesByToken } from "../trust.ts";
+import { rememberAccess } from "./token-access.ts";
 
 export interface BoardBinding {
   state: SyncState;
@@ -75,6 +76,7 @@ export async function bind(
     syncState.write(board, { ...current, projectId, address });
     return { ...current, projectId, address };
   });
+  rememberAccess(workspace, access);
   const isCountedByToken = access === "write" || access === "admin";
   if (isCountedByToken !== (votesByToken.read(board) ?? false))
     board.write(() => votesByToken.write(board, isCountedByToken));

@@ -92,15 +92,15 @@ async function editSetting(context: Context, named: { key: string; project?: boo
       next: "See `waysign config`.",
     });
   }
-  if (edit.kind === "add" && entries.some((entry) => entry.text === edit.text))
-    context.warn("The list has this entry already.");
+  const isListed = edit.kind === "add" && entries.some((entry) => entry.text === edit.text);
+  if (isListed) context.warn("The list has this entry already.");
   else (await import("../../core/settings/save.ts")).saveSetting(path, kind, key, edit);
 
-  const changed = await Workspace.open(workspace.caller);
-  const setting = (await settingViews(changed))[key];
-  if (edit.kind === "set" && !setting.source.startsWith(changed.config.files[kind] ?? path))
+  const reopened = await Workspace.open(workspace.caller);
+  const setting = (await settingViews(reopened))[key];
+  if (edit.kind === "set" && !setting.source.startsWith(reopened.config.files[kind] ?? path))
     context.warn(`It is saved, but the value from ${setting.source} comes before it.`);
-  return { key, path, setting };
+  return { key, path, setting, changed: !isListed };
 }
 
 function settingNamed(name: string): [SettingKey, Setting<unknown>] {

@@ -2,13 +2,14 @@
 // each board learns at its next sync to delete its own copy.
 
 import * as z from "zod/mini";
+import { derivedId } from "../../core/hash.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { audit } from "../audit-log.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
-import { STATS } from "../limits.ts";
+import { FORGET_DIGEST_DIGITS, STATS } from "../limits.ts";
 import { type RecordCounts, selectionSchema } from "../model/backup-records.ts";
 import { describeSelection, type ForgetSelection } from "../model/tombstones.ts";
 import { nowMs } from "../sql/expressions.ts";
@@ -144,7 +145,14 @@ async function summarise(
       selection.fingerprints ?? [],
     ],
   );
-  const cases = await db.query(`SELECT ${SELECTED_CASES}`, parametersOf(projectId, selection));
+  const cases = await db.query<{ id: string }>(
+    `SELECT id ${SELECTED_CASES}`,
+    parametersOf(projectId, selection),
+  );
+  const versions = await db.query<{ id: string }>("SELECT id FROM fix_versions WHERE fix_id = ANY($1)", [
+    idsOf(fixes),
+  ]);
+  const contents = [...fingerprintsOf(failures), ...idsOf(versions), ...idsOf(cases)];
   return {
     failures: failures.filter(({ isWhole }) => isWhole).length,
     occurrences: failures.reduce((sum, { occurrences }) => sum + occurrences, 0),
@@ -152,6 +160,7 @@ async function summarise(
     cases: cases.length,
     examples,
     globalFixesLeft,
+    digest: derivedId(FORGET_DIGEST_DIGITS, contents.sort().join()),
   };
 }
 
@@ -203,4 +212,6 @@ export interface ForgetResult extends RecordCounts {
   examples: { fingerprint: string; headline: string }[];
   /** How many global fixes other projects have made for the failure. Those are not deleted. */
   globalFixesLeft: number;
+  /** Changes when another failure, version of a fix or case is selected. Further occurrences leave it as it is. */
+  digest: string;
 }

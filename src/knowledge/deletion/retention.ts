@@ -9,7 +9,6 @@ import { audit } from "../audit-log.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
-import { ITS_FIXES } from "../failures/failures.ts";
 import { PRUNE_ROWS_MAX, RETENTION_DAYS_DEFAULT } from "../limits.ts";
 import type { Actor } from "../model/access.ts";
 import { retentionDaysSchema } from "../model/backup-records.ts";
@@ -52,7 +51,8 @@ const RULES: Record<keyof PruneCounts, RetentionRule> = {
     due: (
       days,
     ) => `SELECT project_id, fingerprint AS key FROM failures WHERE last_seen < ${ago(days.failures)}
-      AND NOT EXISTS (SELECT FROM ${ITS_FIXES})
+      AND NOT EXISTS (SELECT FROM fixes
+        WHERE fixes.fingerprint = failures.fingerprint AND scope_id IN (failures.project_id, '${GLOBAL_SCOPE}'))
       AND NOT EXISTS (SELECT FROM links WHERE project_id = failures.project_id AND fingerprint IN (first, second))`,
     async remove(transaction, projectId, fingerprints, actor) {
       await removeFailures(transaction, projectId, fingerprints);

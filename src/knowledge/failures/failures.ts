@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
@@ -7,25 +6,41 @@ import type { Queryable } from "../drivers/database.ts";
 import { fixesWithHistory } from "../fixes/fixes.ts";
 import { SHOWN_OCCURRENCES_MAX } from "../limits.ts";
 import type { Occurrence } from "../model/events.ts";
-import type { FailureDetail, KnownFailure, StoredOccurrence } from "../model/failures.ts";
+import {
+  countInUse,
+  type FailureDetail,
+  type KnownFailure,
+  type StoredOccurrence,
+} from "../model/failures.ts";
 import type { Fix } from "../model/fixes.ts";
 import { isoText } from "../sql/expressions.ts";
-import { SEEN_PREEXISTING_LATELY } from "./flaky-and-preexisting.ts";
+import { IS_PREEXISTING } from "./flaky-and-preexisting.ts";
+import { FIX_COUNTS } from "./its-fixes.ts";
 import { sameFailures } from "./links.ts";
-
-/** Follows FROM, to select the fixes that apply to the current row of `failures`. */
-export const ITS_FIXES = `fixes WHERE fixes.fingerprint = failures.fingerprint
-  AND scope_id IN (failures.project_id, '${GLOBAL_SCOPE}')`;
 
 export const FAILURE_COLUMNS = `fingerprint, rules_version AS "rulesVersion", category, tool, code, headline,
   signature, excerpt, transient, causes`;
 
-const SELECT_FAILURES = `SELECT ${FAILURE_COLUMNS}, occurrences,
-    preexisting_keys != '[]' AND ${SEEN_PREEXISTING_LATELY} AS preexisting,
-    json_build_object('tried', retries, 'passed', retries_passed) AS retries,
-    ${isoText("first_seen")} AS "firstSeen", ${isoText("last_seen")} AS "lastSeen",
-    (SELECT count(*) FROM ${ITS_FIXES}) AS "fixCount"
-  FROM failures WHERE project_id = $1`;
+/**
+ * Reads the rows of `failures` that `page` selects, in `order`. The page is cut first, so that no fixes are
+ * looked up for the rows that it skips.
+ */
+export async function readFailures(
+  db: Queryable,
+  { page, order }: { page: string; order: string },
+  parameters: [projectId: string, ...unknown[]],
+): Promise<KnownFailure[]> {
+  const rows = await db.query<Required<Omit<KnownFailure, "fixCount">>>(
+    `SELECT ${FAILURE_COLUMNS}, occurrences, ${IS_PREEXISTING} AS preexisting,
+       json_build_object('tried', retries, 'passed', retries_passed) AS retries,
+       ${isoText("first_seen")} AS "firstSeen", ${isoText("last_seen")} AS "lastSeen", ${FIX_COUNTS} AS "fixCounts"
+     FROM (${page}) AS failures ORDER BY ${order}`,
+    parameters,
+  );
+  return rows.map((row) => ({ ...row, fixCount: countInUse(row.fixCounts) }));
+}
+
+export const LATEST_FIRST = "last_seen DESC, id DESC";
 
 const failuresInput = z.extend(field.page, { offset: field.offset, only: z.optional(field.names()) });
 
@@ -37,11 +52,13 @@ export const failuresCall = defineCall({
   run: ({ db }, page) => listFailures(db, page),
 });
 
-function listFailures(db: Queryable, page: z.output<typeof failuresInput>): Promise<KnownFailure[]> {
-  return db.query(
-    `${SELECT_FAILURES} AND ($3::text[] IS NULL OR fingerprint = ANY($3)) ORDER BY last_seen DESC, id DESC LIMIT $2 OFFSET $4`,
-    [page.projectId, page.limit, page.only ?? null, page.offset ?? 0],
-  );
+function listFailures(
+  db: Queryable,
+  { projectId, limit, offset = 0, only }: z.output<typeof failuresInput>,
+): Promise<KnownFailure[]> {
+  const page = `SELECT * FROM failures WHERE project_id = $1 AND ($2::text[] IS NULL OR fingerprint = ANY($2))
+    ORDER BY ${LATEST_FIRST} LIMIT $3 OFFSET $4`;
+  return readFailures(db, { page, order: LATEST_FIRST }, [projectId, only ?? null, limit, offset]);
 }
 
 /** Gives one failure with its latest occurrences and its fixes, including those of linked failures. */
@@ -57,7 +74,7 @@ export const failureCall = defineCall({
     const fixes = await fixesWithHistory(db, projectId, same, causeKeys);
     const own = rows.find((row) => row.fingerprint === fingerprint);
     const failure = own
-      ? combineLinked(own, rows, fixes.length)
+      ? combineLinked(own, rows)
       : fixes[0] && failureOfGlobalFix(fixes[0].fix, fixes.length);
     if (!failure) return null;
     const occurrences = await db.query<StoredOccurrence>(
@@ -97,20 +114,19 @@ async function successorsOf(
   return { fingerprint, splitInto };
 }
 
-function combineLinked(own: KnownFailure, linked: readonly KnownFailure[], fixCount: number): KnownFailure {
+function combineLinked(own: KnownFailure, linked: readonly KnownFailure[]): KnownFailure {
   const times = linked.flatMap(({ firstSeen, lastSeen }) => [firstSeen, lastSeen]).sort();
   const occurrences = linked.reduce((sum, failure) => sum + failure.occurrences, 0);
   return {
     ...own,
     occurrences,
-    fixCount,
     firstSeen: times[0] ?? own.firstSeen,
     lastSeen: times.at(-1) ?? own.lastSeen,
   };
 }
 
 function latestOccurrence(known: KnownFailure, latest: StoredOccurrence | undefined): Occurrence {
-  const { preexisting, retries, occurrences, firstSeen, lastSeen, fixCount, ...failure } = known;
+  const { preexisting, retries, occurrences, firstSeen, lastSeen, fixCount, fixCounts, ...failure } = known;
   const { command = null, exitCode = null, platform = "", versions = {} } = latest ?? {};
   return { failure, command, exitCode, platform, versions };
 }

@@ -4,7 +4,9 @@ import type { PreexistingFailure } from "../model/failures.ts";
 import type { JoinResponse } from "../model/sync.ts";
 import { isoText } from "../sql/expressions.ts";
 
-export const SEEN_PREEXISTING_LATELY = `preexisting_at > now() - interval '${PREEXISTING.keptMs} milliseconds'`;
+const SEEN_PREEXISTING_LATELY = `preexisting_at > now() - interval '${PREEXISTING.keptMs} milliseconds'`;
+
+export const IS_PREEXISTING = `(preexisting_keys != '[]' AND ${SEEN_PREEXISTING_LATELY})`;
 
 /**
  * Lists the failures most recently found to be pre-existing. Those that have passed since are included, with

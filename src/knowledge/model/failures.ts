@@ -1,7 +1,8 @@
 // Failures and their occurrences, as the knowledge base returns them.
 import type { Failure } from "../../fingerprint/types.ts";
+import type { FixKind } from "./change.ts";
 import type { EventOrigin, Occurrence, PreexistingPayload } from "./events.ts";
-import type { Fix, FixVersion } from "./fixes.ts";
+import { type Fix, type FixState, type FixVersion, STATES_IN_USE } from "./fixes.ts";
 
 export type StoredOccurrence = EventOrigin & Omit<Occurrence, "failure"> & { token?: string | null };
 
@@ -16,13 +17,31 @@ export interface RetryCounts {
  */
 export type PreexistingFailure = Pick<PreexistingPayload, "fingerprint" | "keys" | "commit" | "at">;
 
+/** How many of a failure's fixes have this kind and state. */
+export interface FixCount {
+  kind: FixKind;
+  state: FixState;
+  /** They were made for other failures that have one of this one's causes. */
+  isByCause: boolean;
+  count: number;
+}
+
+export const countInUse = (counts: readonly Pick<FixCount, "state" | "count">[]): number =>
+  counts.reduce((sum, { state, count }) => (STATES_IN_USE.includes(state) ? sum + count : sum), 0);
+
+export const FAILURE_FILTERS = ["unfixed", "fixed", "flagged", "preexisting", "flaky"] as const;
+export const FAILURE_ORDERS = ["latest", "repeats"] as const;
+
 export interface KnownFailure extends Failure {
   preexisting: boolean;
   retries: RetryCounts;
   occurrences: number;
   firstSeen: string;
   lastSeen: string;
+  /** How many of its fixes agents are offered. */
   fixCount: number;
+  /** All of its fixes. A failure that is known only through a global fix lacks this. */
+  fixCounts?: FixCount[];
 }
 
 export interface FailureDetail {

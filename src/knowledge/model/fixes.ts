@@ -9,6 +9,15 @@ export interface StoredSource extends EventOrigin {
   token?: string;
 }
 
+/**
+ * docs/learning.md explains each state. A `quiet` fix is one that no other agent has needed yet: it is
+ * offered to all but its author, and `review` does not list it. Only a revision can be `waiting`.
+ */
+export type FixState = "offered" | "quiet" | "rejected" | "failing" | "flagged" | "expired" | "waiting";
+
+/** A failure counts as having a fix only if one of its fixes is in such a state. */
+export const STATES_IN_USE: readonly FixState[] = ["offered", "quiet"];
+
 export interface VoteCounts {
   successes: number;
   failures: number;

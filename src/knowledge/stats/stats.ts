@@ -2,9 +2,13 @@ import * as z from "zod/mini";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { queryRow } from "../drivers/database.ts";
-import { ITS_FIXES } from "../failures/failures.ts";
-import { SEEN_PREEXISTING_LATELY } from "../failures/flaky-and-preexisting.ts";
+import { readFailures } from "../failures/failures.ts";
+import { MOST_REPEATED_FIRST } from "../failures/find.ts";
+import { IS_PREEXISTING } from "../failures/flaky-and-preexisting.ts";
+import { FIXED_FAILURES } from "../failures/its-fixes.ts";
 import { sameFailures } from "../failures/links.ts";
+import { FIX_KIND, IS_IN_USE } from "../fixes/fix-state.ts";
+import { CURRENT_FIXES } from "../fixes/fixes.ts";
 import { REQUEST_LIMITS, SAVED_MS, STATS } from "../limits.ts";
 import { FIX_KINDS, type FixKind } from "../model/change.ts";
 import type { FixOrigin } from "../model/events.ts";
@@ -17,11 +21,19 @@ export interface ProjectStats {
   preexisting: number;
   fixes: Record<FixOrigin, number>;
   kinds: Record<FixKind, number>;
+  /** How many of `fixes` are not offered, such as rejected ones. */
+  fixesWithheld: number;
   failuresWithFix: number;
   /** The most recent lookups of a fix, with percentiles of their duration in milliseconds. */
   lookups: { count: number; hits: number } & Record<"p50" | "p95" | "p99", number | null>;
   savedMs: number;
-  offenders: { fingerprint: string; headline: string; occurrences: number; fixes: number }[];
+  offenders: {
+    fingerprint: string;
+    headline: string;
+    occurrences: number;
+    fixes: number;
+    preexisting: boolean;
+  }[];
   outcomes: { success: number; failure: number; unknown: number };
 }
 
@@ -41,9 +53,8 @@ const VOTES = `outcomes JOIN fix_versions ON fix_versions.id = version_id JOIN f
 const LOOKUPS = `SELECT was_hit, recall_ms FROM occurrences JOIN failures ON failures.id = failure_id
   WHERE project_id = $1 AND was_hit IS NOT NULL ORDER BY at DESC LIMIT ${STATS.lookups}`;
 
-/** This must agree with `fixKindOf`. */
-const FIX_KIND = `CASE WHEN change IS NULL THEN 'note' WHEN change ? 'kind' THEN change ->> 'kind'
-  WHEN change -> 'files' = '[]' THEN 'setup' ELSE 'patch' END`;
+const MOST_REPEATED = `SELECT * FROM failures WHERE project_id = $1 AND occurrences > 1
+  ORDER BY ${MOST_REPEATED_FIRST} LIMIT ${STATS.offenders}`;
 
 const percentile = (share: number): string => `percentile_disc(${share}) WITHIN GROUP (ORDER BY recall_ms)`;
 
@@ -51,14 +62,15 @@ export const statsCall = defineCall({
   name: "stats",
   needs: "read",
   input: field.inProject,
-  run({ db }, { projectId }): Promise<ProjectStats> {
-    return queryRow<ProjectStats>(
+  async run({ db }, { projectId }): Promise<ProjectStats> {
+    const totals = await queryRow<Omit<ProjectStats, "offenders">>(
       db,
       `SELECT count(*) AS failures, coalesce(sum(occurrences), 0)::bigint AS occurrences,
        coalesce(sum(greatest(occurrences - 1, 0)), 0)::bigint AS repeats,
        count(*) FILTER (WHERE retries_passed > 0) AS flaky,
-       count(*) FILTER (WHERE EXISTS (SELECT FROM ${ITS_FIXES})) AS "failuresWithFix",
-       count(*) FILTER (WHERE preexisting_keys != '[]' AND ${SEEN_PREEXISTING_LATELY}) AS preexisting,
+       (SELECT count(*) FROM (${FIXED_FAILURES}) AS fixed) AS "failuresWithFix",
+       (SELECT count(*) FROM ${CURRENT_FIXES} WHERE project_id = $1 AND NOT ${IS_IN_USE}) AS "fixesWithheld",
+       count(*) FILTER (WHERE ${IS_PREEXISTING}) AS preexisting,
       (SELECT json_build_object(${FIX_KINDS.map((kind) => `'${kind}', count(*) FILTER (WHERE kind = '${kind}')`)})
         FROM (SELECT ${FIX_KIND} AS kind FROM fixes WHERE project_id = $1) AS kinds) AS kinds,
        (SELECT json_build_object(
@@ -73,14 +85,19 @@ export const statsCall = defineCall({
         FROM ${VOTES} AND outcome = 'success') AS "savedMs",
        (SELECT json_build_object('count', count(*), 'hits', count(*) FILTER (WHERE was_hit),
           'p50', ${percentile(0.5)}, 'p95', ${percentile(0.95)}, 'p99', ${percentile(0.99)})
-        FROM (${LOOKUPS}) AS lookups) AS lookups,
-       (SELECT coalesce(json_agg(worst), '[]') FROM (
-          SELECT fingerprint, headline, occurrences, (SELECT count(*) FROM ${ITS_FIXES}) AS fixes FROM failures
-          WHERE project_id = $1 AND occurrences > 1 ORDER BY occurrences DESC, last_seen DESC LIMIT ${STATS.offenders}
-        ) AS worst) AS offenders
+        FROM (${LOOKUPS}) AS lookups) AS lookups
      FROM failures WHERE project_id = $1`,
       [projectId],
     );
+    const worst = await readFailures(db, { page: MOST_REPEATED, order: MOST_REPEATED_FIRST }, [projectId]);
+    const offenders = worst.map(({ fingerprint, headline, occurrences, fixCount, preexisting }) => ({
+      fingerprint,
+      headline,
+      occurrences,
+      fixes: fixCount,
+      preexisting,
+    }));
+    return { ...totals, offenders };
   },
 });
 

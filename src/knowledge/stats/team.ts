@@ -1,15 +1,13 @@
 // Queries across the machines of a team: who else has just hit a failure, and what nobody has fixed.
 
 import * as z from "zod/mini";
-import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
-import { linksOf } from "../failures/links.ts";
-import { CURRENT_VERSION_ID } from "../fixes/current-version.ts";
+import { MOST_REPEATED_FIRST } from "../failures/find.ts";
+import { LACKS_FIX } from "../failures/its-fixes.ts";
 import { ELSEWHERE } from "../limits.ts";
 import type { KnownFailure, OtherMachineOccurrence } from "../model/failures.ts";
-import { linkedWith } from "../model/links.ts";
 import { ageMs, isoText } from "../sql/expressions.ts";
 
 export interface UnfixedFailure
@@ -56,35 +54,19 @@ export function elsewhere(
   );
 }
 
-/**
- * Selects the fixes that apply in project $1 and that no person has rejected. `unfixed` also accepts the fix
- * of a linked failure, or of one with the same cause.
- */
-const HAS_FIX = `SELECT FROM fixes WHERE scope_id IN ($1, '${GLOBAL_SCOPE}')
-  AND (SELECT verdict FROM fix_versions WHERE id = ${CURRENT_VERSION_ID}) IS DISTINCT FROM 'rejected'`;
-
-/** Lists the failures that have no fix, the most repeated first. */
+/** Lists the failures for which agents are offered no fix, the most repeated first. */
 export const unfixedCall = defineCall({
   name: "unfixed",
   needs: "read",
   input: field.page,
-  async run({ db }, { projectId, limit }): Promise<UnfixedFailure[]> {
-    const links = await linksOf(db, projectId);
-    const fixed = await db.query<{ linked: string }>(
-      `SELECT linked FROM unnest($2::text[]) AS linked WHERE EXISTS (${HAS_FIX} AND fixes.fingerprint = linked)`,
-      [projectId, links.flat()],
-    );
+  run({ db }, { projectId, limit }): Promise<UnfixedFailure[]> {
     return db.query(
       `SELECT fingerprint, headline, occurrences, ${isoText("last_seen")} AS "lastSeen",
        (SELECT count(DISTINCT machine_id) FROM occurrences WHERE failure_id = worst.id) AS machines
      FROM (
-       SELECT id, fingerprint, headline, occurrences, last_seen FROM failures
-       WHERE project_id = $1 AND fingerprint != ALL($3::text[])
-        AND NOT EXISTS (${HAS_FIX} AND fixes.fingerprint = failures.fingerprint)
-        AND NOT EXISTS (${HAS_FIX} AND cause_keys && exact_keys(failures.causes))
-       ORDER BY occurrences DESC, last_seen DESC LIMIT $2
-     ) AS worst ORDER BY occurrences DESC, last_seen DESC`,
-      [projectId, limit, fixed.flatMap(({ linked }) => linkedWith(links, linked))],
+       SELECT * FROM failures WHERE project_id = $1 AND ${LACKS_FIX} ORDER BY ${MOST_REPEATED_FIRST} LIMIT $2
+     ) AS worst ORDER BY ${MOST_REPEATED_FIRST}`,
+      [projectId, limit],
     );
   },
 });

@@ -2,13 +2,17 @@
 // search the knowledge base.
 
 import { APPROXIMATE_MATCHES_MAX } from "../../core/limits.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
 import { occurrencesElsewhere } from "../../fixes/board-copy/failures/elsewhere.ts";
 import { offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
 import type { AnalysedResult } from "../../fixes/capture/occurrence.ts";
+import { worktreeOf } from "../../fixes/learning/live/worktree.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
 import { type KnownFix, knownFixes, matchesOf, readerOf } from "../../fixes/matching/known-fixes.ts";
-import { failurePacket } from "../packet/failure-packet.ts";
+import { colleaguesOn, type FailureFact, type NoticeReader } from "../notices/failure-facts.ts";
+import { failurePacket, withPitfalls, withPlaybooks } from "../packet/failure-packet.ts";
 import { boardPacket, type Packet } from "../packet/packet.ts";
+import { serverOnPort } from "./ports.ts";
 
 export interface BoardLookup {
   known: KnownFix[];
@@ -35,4 +39,31 @@ export function lookUpOnBoard(
       elsewhere,
     }),
   };
+}
+
+export function readingOf(workspace: Workspace): Pick<AgentContext, "board" | "settings" | "worktree"> {
+  return { board: workspace.board, settings: workspace.config.settings, worktree: worktreeOf(workspace) };
+}
+
+/** As `lookUpOnBoard`, with the worktree's pitfalls and playbooks too. */
+export async function lookUpWithGuides(
+  workspace: Workspace,
+  analysed: AnalysedResult,
+  ran: { command: string; cwd: string },
+): Promise<BoardLookup> {
+  const { known, packet } = lookUpOnBoard(readingOf(workspace), analysed, ran);
+  return {
+    known,
+    packet: await withPlaybooks(workspace, await withPitfalls(workspace, packet, analysed), analysed),
+  };
+}
+
+/** Whose server has the port, and who else is working on a failure that has no fix. */
+export function liveFactsOf(
+  reader: NoticeReader,
+  analysed: AnalysedResult,
+  { capture }: Packet,
+): FailureFact[] {
+  const colleagues = capture ? colleaguesOn(reader, analysed.occurrence.failure) : [];
+  return [...serverOnPort(reader, analysed.text), ...colleagues];
 }

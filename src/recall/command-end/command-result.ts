@@ -10,18 +10,15 @@ import type { CommandResult } from "../../fingerprint/types.ts";
 import { hasHitSince } from "../../fixes/board-copy/failures/latest-occurrences.ts";
 import { type AnalysedResult, analyseLocalResult } from "../../fixes/capture/occurrence.ts";
 import { learnFromCommand } from "../../fixes/learning/learn-from-command.ts";
-import { agentContextOf, worktreeOf } from "../../fixes/learning/live/worktree.ts";
+import { agentContextOf } from "../../fixes/learning/live/worktree.ts";
 import { recordFailure } from "../../fixes/recording/record-failure.ts";
 import { isCopyStale } from "../../knowledge/sync-state.ts";
-import { colleaguesOn } from "../notices/failure-facts.ts";
 import { failureNotice } from "../notices/failure-notice.ts";
 import { fixNotice } from "../notices/fix-notice.ts";
 import { allowsNotice, presentFixes } from "../notices/notice-choice.ts";
-import { withPitfalls, withPlaybooks } from "../packet/failure-packet.ts";
 import type { AnyMatch, Packet } from "../packet/packet.ts";
-import { lookUpOnBoard } from "./board-lookup.ts";
+import { liveFactsOf, lookUpWithGuides, readingOf } from "./board-lookup.ts";
 import { handlePass } from "./command-pass.ts";
-import { serverOnPort } from "./ports.ts";
 
 /** What waysign has to say about a command that has ended. */
 export interface CommandResponse {
@@ -87,23 +84,19 @@ async function handleFailure(
   await awaitPull?.();
   const startedMs = uptimeMs();
   const ran = { ...result, cwd: result.cwd ?? workspace.caller.cwd };
-  const reading = { board, settings: workspace.config.settings, worktree: worktreeOf(workspace) };
-  const { known, packet: ofFixes } = lookUpOnBoard(reading, analysed, ran);
-  const packet = await withPlaybooks(workspace, await withPitfalls(workspace, ofFixes, analysed), analysed);
+  const { known, packet } = await lookUpWithGuides(workspace, analysed, ran);
   const lookup = { wasHit: !packet.capture, ms: Number((uptimeMs() - startedMs).toFixed(1)) };
 
   try {
     const context = agentContextOf(workspace, findAgent());
     recordFailure(board, context.agent, { occurrence, lookup });
     await learnFromCommand(context, { ...ran, failed: analysed, beganAtMs });
-    const colleagues = packet.capture ? colleaguesOn(context, occurrence.failure) : [];
-    const liveFacts = [...serverOnPort(context, analysed.text), ...colleagues];
     const notice = failureNotice(context, {
       occurrence,
       command: result.command,
       known,
       packet,
-      liveFacts,
+      liveFacts: liveFactsOf(context, analysed, packet),
       offersCapture,
     });
     return { fingerprint, matches: packet.matches, mode: isCopyStale(board) ? "degraded" : "full", notice };
@@ -111,6 +104,7 @@ async function handleFailure(
     // The board cannot be written, as in a sandbox. A fix that was read from it is still shown, with the
     // fault.
     const fixes = known.filter(({ misfit }) => !misfit).map(({ fix }) => fix);
+    const reading = readingOf(workspace);
     if (fixes.length === 0 || !allowsNotice(reading, occurrence.failure)) throw error;
     const { match, commits, nowMs } = presentFixes(reading, occurrence, fixes);
     const notice = `${fixNotice(match, { commits, nowMs })}\n${notRecorded(error)}`;

@@ -5,8 +5,7 @@ import { agentById } from "../../../coord/agents/agent.ts";
 import { isLiveAgent } from "../../../coord/agents/liveness.ts";
 import { readFileEnd } from "../../../hooks/shared/file-end.ts";
 import { formatAge, isoTime } from "../../core/time/duration.ts";
-import type { AgentContext } from "../../fixes/learning/worktree.ts";
-import type { FailureFact } from "../notices/failure-facts.ts";
+import type { FailureFact, NoticeReader } from "../notices/failure-facts.ts";
 import { backgroundCommands } from "./background-commands.ts";
 
 /**
@@ -24,7 +23,7 @@ export function portsIn(text: string): string[] {
 }
 
 /** Returns one fact if the output says that a port is in use, and a live agent has started a server on it. */
-export function serverOnPort({ board, agent }: AgentContext, output: string): FailureFact[] {
+export function serverOnPort({ board, agent }: NoticeReader, output: string): FailureFact[] {
   const errorLine = output.split("\n").find((line) => IS_BUSY.test(line));
   const [port] = errorLine === undefined ? [] : [...portsIn(errorLine), ...portsIn(output)];
   if (port === undefined) return [];

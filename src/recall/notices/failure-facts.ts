@@ -1,7 +1,7 @@
 // The one-line facts that a notice gives about a failure besides its fixes: that it was there before the
 // agent's change, is flaky, happens on other machines too, or is being worked on by another agent.
 
-import { agentById } from "../../../coord/agents/agent.ts";
+import { type Agent, agentById } from "../../../coord/agents/agent.ts";
 import { agentState } from "../../../coord/agents/liveness.ts";
 import { formatAge, isoTime } from "../../core/time/duration.ts";
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
@@ -17,6 +17,11 @@ import type { Packet } from "../packet/packet.ts";
 import { describeElsewhere } from "./fix-notice.ts";
 import { WORKED_ON_MS_MAX } from "./limits.ts";
 
+/** Who gets a notice. Choosing one needs only the agent's identity, so a preview can make one up. */
+export interface NoticeReader extends Pick<AgentContext, "board" | "settings" | "worktree"> {
+  agent: Pick<Agent, "id" | "name">;
+}
+
 export interface FailureFact {
   /** The key under which the fact is recorded as shown, so that an agent gets it only once. */
   subject: string;
@@ -26,7 +31,7 @@ export interface FailureFact {
 const COLLEAGUES_NAMED_MAX = 2;
 
 export function factsAbout(
-  context: AgentContext,
+  context: NoticeReader,
   failure: Failure,
   { retries, elsewhere }: Packet,
 ): FailureFact[] {
@@ -43,7 +48,7 @@ export function factsAbout(
   ];
 }
 
-function preexisting(context: AgentContext, failure: Failure): FailureFact[] {
+function preexisting(context: NoticeReader, failure: Failure): FailureFact[] {
   const keys = inheritedCauses(context, failure)
     .filter(({ agent }) => agent !== context.agent.name)
     .map(({ key }) => key);
@@ -56,7 +61,7 @@ function preexisting(context: AgentContext, failure: Failure): FailureFact[] {
 }
 
 /** The agents that are at work on the same failure or cause just now. */
-export function colleaguesOn({ board, agent }: AgentContext, failure: Failure): FailureFact[] {
+export function colleaguesOn({ board, agent }: NoticeReader, failure: Failure): FailureFact[] {
   const keys = exactKeysOf(failure);
   if (keys.length === 0) return [];
   const now = board.runtime.clock.now();

@@ -2,7 +2,14 @@
 // Each takes three steps: choose what to show, record that it was shown, and put it into words.
 
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
-import { chooseNewFixes, chooseNotice, type FailureLookup, presentFixes } from "./notice-choice.ts";
+import type { NoticeReader } from "./failure-facts.ts";
+import {
+  chooseNewFixes,
+  chooseNotice,
+  type FailureLookup,
+  type NoticeChoice,
+  presentFixes,
+} from "./notice-choice.ts";
 import { recordNewFixes, recordNotice } from "./notice-record.ts";
 import { failureNoticeText, newFixNoticeText } from "./notice-wording.ts";
 
@@ -11,12 +18,24 @@ import { failureNoticeText, newFixNoticeText } from "./notice-wording.ts";
  */
 export function failureNotice(context: AgentContext, lookup: FailureLookup): string | undefined {
   const choice = chooseNotice(context, lookup);
-  if (!choice) return undefined;
-  const { fixes, ...unseen } = recordNotice(context, lookup, choice);
+  return choice && noticeText(context, lookup, recordNotice(context, lookup, choice));
+}
+
+/** The notice for an agent that has been shown nothing yet. It records nothing. */
+export function firstFailureNotice(reader: NoticeReader, lookup: FailureLookup): string | undefined {
+  const choice = chooseNotice(reader, lookup);
+  return choice && noticeText(reader, lookup, choice);
+}
+
+function noticeText(
+  reader: NoticeReader,
+  { occurrence }: FailureLookup,
+  { fixes, ...parts }: NoticeChoice,
+): string | undefined {
   return failureNoticeText({
-    ...unseen,
-    fingerprint: lookup.occurrence.failure.fingerprint,
-    fixes: fixes.length > 0 ? presentFixes(context, lookup.occurrence, fixes) : undefined,
+    ...parts,
+    fingerprint: occurrence.failure.fingerprint,
+    fixes: fixes.length > 0 ? presentFixes(reader, occurrence, fixes) : undefined,
   });
 }
 

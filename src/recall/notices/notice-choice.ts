@@ -16,7 +16,7 @@ import type { Occurrence } from "../../knowledge/model/events.ts";
 import type { Fix } from "../../knowledge/model/fixes.ts";
 import { isCopyStale } from "../../knowledge/sync-state.ts";
 import { type AnyMatch, isPitfall, isPlaybook, type Packet } from "../packet/packet.ts";
-import { type FailureFact, factsAbout } from "./failure-facts.ts";
+import { type FailureFact, factsAbout, type NoticeReader } from "./failure-facts.ts";
 import { NOTICE_FIXES_MAX } from "./limits.ts";
 import type { NoticeContent, PresentedFixes } from "./notice-wording.ts";
 
@@ -43,7 +43,7 @@ export interface NoticeChoice extends Omit<NoticeContent, "fingerprint" | "fixes
 /**
  * All that is worth showing, including what the agent has seen before. Undefined if it is to get no notice.
  */
-export function chooseNotice(context: AgentContext, lookup: FailureLookup): NoticeChoice | undefined {
+export function chooseNotice(context: NoticeReader, lookup: FailureLookup): NoticeChoice | undefined {
   const { known, packet, liveFacts = [], offersCapture } = lookup;
   const { failure } = lookup.occurrence;
   if (!allowsNotice(context, failure)) return undefined;
@@ -114,7 +114,7 @@ export function presentFixes(
  * set-up fix, since a second is mostly the same step spelt differently. A command fix that leads is shown
  * alone.
  */
-function fixesToShow({ board, agent }: AgentContext, known: readonly KnownFix[]): Fix[] {
+function fixesToShow({ board, agent }: NoticeReader, known: readonly KnownFix[]): Fix[] {
   const fitting = known
     .filter(({ fix, misfit }) => !misfit && !isMuted(board, fix.sighting.failure))
     .map(({ fix }) => fix)

@@ -12,6 +12,7 @@ import { allPlaybooksBad } from "../../guides/playbooks/playbooks.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { wakeDaemon } from "../../knowledge/daemon/wake.ts";
 import { searchedNamespaces } from "../../knowledge/library/namespace-fields.ts";
+import { type NoticePreview, previewNotice } from "../command-end/preview-notice.ts";
 import { SEARCH_MATCHES_MAX } from "../limits.ts";
 import { hasUsableFix, type Packet, type PacketSources } from "../packet/packet.ts";
 import { recall as recallPacket } from "../packet/recall.ts";
@@ -30,8 +31,11 @@ export const recall = defineOperation({
     cwd: z.optional(z.string("must be text").check(z.describe("The folder that it ran in, if not this one"))),
     set: scopeField,
     offline: flag("Answer without the knowledge base"),
+    notice: flag("Also give the notice that a hook would show a new agent"),
+    dry_run: flag("Do not keep an unknown failure on the board as pending"),
   }),
-  async run(context: KnowledgeContext, { text, command, cwd, set, offline }) {
+  async run(context: KnowledgeContext, input): Promise<Packet & { notice?: NoticePreview }> {
+    const { text, command, cwd, set, offline } = input;
     const { workspace } = context;
     const analysed = /\S/.test(text)
       ? analyseLocalResult(workspace, { output: text, command, cwd })
@@ -41,12 +45,13 @@ export const recall = defineOperation({
     const sources = offline ? { workspace, openKnowledge: refuseAsOffline } : sourcesOf(context);
     const packet = await recallPacket(sources, analysed, scopeOf(set, workspace.redact));
     if (!packet.capture) wakeDaemon(workspace);
-    else if (!ifWritable(() => savePendingFailure(context.board, analysed.occurrence))) {
+    else if (!input.dry_run && !ifWritable(() => savePendingFailure(context.board, analysed.occurrence))) {
       context.warn(
         "The board cannot be written, so `waysign fix` will not know this failure until it is recorded.",
       );
     }
-    return unlessPlaybooksFailed(packet, hasUsableFix(packet));
+    const notice = input.notice ? await previewNotice(workspace.caller, analysed, input) : undefined;
+    return { ...unlessPlaybooksFailed(packet, hasUsableFix(packet)), notice };
   },
 });
 

@@ -104,7 +104,7 @@ const MESSAGES_PER_CALL = 5;
 
 const TOOL_CALLS: FollowUpCalls = {
   fix: (fingerprint) => `the fix tool, with fingerprint ${fingerprint}`,
-  feedback: (fixId) => `Tell the feedback tool, with fix ${fixId}`,
+  feedback: (fixId, version) => `Tell the feedback tool, with fix ${fixId} and version ${version}`,
 };
 
 const DEFAULT_SET = "default";
@@ -138,7 +138,7 @@ const TOOL_SETS: Record<string, readonly McpTool[]> = {
     toolFor(unreserve, { effect: "adds", render: renderUnreserved }),
     toolFor(recall, {
       effect: "reads",
-      omit: ["cwd", "offline"],
+      omit: ["cwd", "offline", "notice", "dry_run"],
       render: (packet) => renderPacket(packet, TOOL_CALLS),
     }),
     toolFor(search, {
@@ -147,7 +147,7 @@ const TOOL_SETS: Record<string, readonly McpTool[]> = {
       render: (packet) => renderPacket(packet, TOOL_CALLS),
     }),
     toolFor(show, { effect: "reads", omit: ["project"], render: renderFailure }),
-    toolFor(fix, { effect: "adds", omit: ["global"], render: renderFixed }),
+    toolFor(fix, { effect: "adds", omit: ["global", "version"], render: renderFixed }),
     toolFor(feedback, { effect: "adds", render: renderVoted }),
   ],
   tasks: [
@@ -166,7 +166,7 @@ const TOOL_SETS: Record<string, readonly McpTool[]> = {
     toolFor(leave, { effect: "overwrites", render: renderLeft }),
   ],
   memory: [
-    toolFor(list, { effect: "reads", omit: ["project"], render: renderListing }),
+    toolFor(list, { effect: "reads", omit: ["project", "search", "only", "sort"], render: renderListing }),
     toolFor(stats, { effect: "reads", omit: ["project"], render: renderStats }),
   ],
   pitfalls: [

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { failureOnBoard, pendingFailures } from "../../../src/fixes/board-copy/failures/failures.ts";
+import { failureOnBoard } from "../../../src/fixes/board-copy/failures/failures.ts";
 import { allFixes, fixesFor, revisedFixes } from "../../../src/fixes/board-copy/fixes/fix-copy.ts";
+import { pendingFailures } from "../../../src/fixes/board-copy/pending.ts";
 import { savePendingFailure } from "../../../src/fixes/recording/record-failure.ts";
 import { recordFix, reviewFix, reviseFix, voteOnFix } from "../../../src/fixes/recording/record-fix.ts";
 import { boardWithAgents, draft, NO_PORT, NO_REGION } from "./support.ts";
@@ -44,9 +45,9 @@ test("the same text with --global promotes the fix, and keeps its version and vo
 test("a failure that was only looked up is sent once it gets a fix", () => {
   const { board, record, queued } = boardWithAgents();
   savePendingFailure(board, NO_REGION);
-  expect([pendingFailures(board, 10).length, queued("failure").length]).toEqual([1, 0]);
+  expect([pendingFailures(board).length, queued("failure").length]).toEqual([1, 0]);
   record("Set the region");
-  expect([pendingFailures(board, 10).length, queued("failure").length]).toEqual([0, 1]);
+  expect([pendingFailures(board).length, queued("failure").length]).toEqual([0, 1]);
   expect(failureOnBoard(board, fingerprint).recorded).toBe(true);
 });
 

@@ -40,6 +40,7 @@ const RIGHTS = [
   ["elsewhere", "read", "own project", inProject({ machineId: "m" })],
   ["failure", "read", "own project", inProject({ fingerprint: "f" })],
   ["failures", "read", "own project", inProject({ limit: 1 })],
+  ["findFailures", "read", "own project", inProject({ limit: 1, words: [] })],
   ["fixes", "read", "own project", inProject({ limit: 1 })],
   ["unfixed", "read", "own project", inProject({ limit: 1 })],
   ["awaitingReview", "read", "own project", inProject({ limit: 1 })],

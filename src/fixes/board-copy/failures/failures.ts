@@ -40,8 +40,7 @@ export function allFailures(board: Board): BoardFailure[] {
   return select(board, "");
 }
 
-/** The failures that `recall` found no fix for and that still have none, newest first. */
-export function pendingFailures(board: Board, limit: number): BoardFailure[] {
-  const unfixed = "NOT EXISTS (SELECT 1 FROM fixes WHERE fixes.fingerprint = failures.fingerprint)";
-  return select(board, `WHERE pending AND ${unfixed} ORDER BY seen_at DESC LIMIT ?`, limit);
+/** The failures that `recall` found no fix for at the time, newest first. */
+export function askedFailures(board: Board): BoardFailure[] {
+  return select(board, "WHERE pending ORDER BY seen_at DESC");
 }

@@ -89,9 +89,9 @@ async function fixPart(
   fix: Fix,
 ): Promise<Partial<ErrkbEntry>> {
   const detail = fix.version > 1 ? await knowledge.failure({ projectId, fingerprint }) : null;
-  const earlier =
-    detail?.fixes.find((one) => one.fix.id === fix.id)?.earlier.toSorted((a, b) => a.version - b.version) ??
-    [];
+  const others = detail?.fixes.find((one) => one.fix.id === fix.id)?.earlier ?? [];
+  // ERRORS.md cannot mark a version as rejected, so its reader would take it for advice.
+  const earlier = others.filter(({ rejected }) => !rejected).sort((a, b) => a.version - b.version);
   const { fix: text, notes } = withoutNotes(exportedText(fix));
   return {
     trigger: fix.sighting.command ?? "",

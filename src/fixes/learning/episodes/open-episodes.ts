@@ -190,7 +190,7 @@ export function voidOthers(board: Board, agent: Agent): void {
 /** Other agents' episodes on any of these failures or causes, the longest-running first. */
 export function othersEpisodesOn(
   board: Board,
-  agent: Agent,
+  agent: Pick<Agent, "id">,
   fingerprints: readonly string[],
   causeKeys: readonly string[],
 ): { agentId: string; episode: Episode }[] {

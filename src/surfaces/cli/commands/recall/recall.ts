@@ -2,7 +2,7 @@ import { STDIN } from "../../../../core/files/input.ts";
 import { parseEventFile } from "../../../../fixes/operations/event-file.ts";
 import { explain } from "../../../../recall/operations/explain.ts";
 import { noOutput, recall, search } from "../../../../recall/operations/recall.ts";
-import { renderExplained, renderPacket } from "../../../../recall/render.ts";
+import { renderExplained, renderPacket, renderRecalled } from "../../../../recall/render.ts";
 import type { CliCommand, Invocation } from "../../command.ts";
 import { operationCommand } from "../../operation-command.ts";
 import { recallExitCode, searchExitCode } from "../../packet-exit-code.ts";
@@ -19,7 +19,7 @@ export const commands: CliCommand[] = [
   operationCommand(recall, {
     example: 'recall --command "npm test" < failure.log',
     supplied: { key: "text", read: () => readText(STDIN) },
-    render: renderPacket,
+    render: renderRecalled,
     exitCode: recallExitCode,
   }),
   operationCommand(search, {
