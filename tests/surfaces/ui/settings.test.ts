@@ -89,4 +89,39 @@ inBrowser("settings", () => {
       .poll(async () => (await shop.json(["config"])).settings["reservations.on_edit"].value, SOON)
       .toBe("warn");
   });
+
+  test("saving one keeps what is typed in others, also if the reload fails, and an emptied one is removed", async () => {
+    const shop = await newShop();
+    writeFiles(shop.env.WAYSIGN_HOME, { "config.yaml": SETTINGS });
+    const saved = () => readFileSync(join(shop.env.WAYSIGN_HOME, "config.yaml"), "utf8");
+    const { page, go, click, follow, sees } = await visit(shop, { refusals: ["ERR_FAILED"] });
+    const row = (name) => page.getByRole("form", { name, exact: true });
+    const field = (name) => row(name).locator("input, select");
+    const toast = page.locator(".toast");
+    const typed = () =>
+      Promise.all(["hooks.deadline", "notices.fixes"].map((name) => field(name).inputValue()));
+    await go("/settings");
+    await field("hooks.deadline").fill("3s");
+    await field("notices.fixes").selectOption("false");
+    await field("redact.patterns").fill("ACME-7731");
+    await click("Add", row("redact.patterns"));
+    await sees("Nothing was added. The list has this entry already.", toast);
+    await click("Save", row("database.url"));
+    await sees("keeps its hidden value", toast);
+
+    await page.route("**/api/config", (route) => route.abort(), { times: 1 });
+    await field("board.stale_after").fill("");
+    await click("Save", row("board.stale_after"));
+    await sees("taken out of the file. It is now 15m.", toast);
+    await sees("The page has lost its server");
+    expect([saved().includes("stale_after"), await field("board.stale_after").inputValue()]).toEqual([
+      false,
+      "",
+    ]);
+    await click("Try again");
+    await follow("The repository's");
+    await follow("Yours");
+    await sees("not saved", row("hooks.deadline"));
+    expect(await typed()).toEqual(["3s", "false"]);
+  });
 });

@@ -1,7 +1,10 @@
-// Read-only displays of a fix: its text, changes, trust and author.
+// Read-only displays of a fix: its kind, text, changes, trust and author.
 import type { JSX } from "preact";
-import type { FixView, VersionView } from "../../../../fixes/fix-view.ts";
+import { someFiles } from "../../../../fixes/board-copy/fixes/summary.ts";
+import { type FixView, unapprovedRisk, type VersionView } from "../../../../fixes/fix-view.ts";
 import type { FixAttempt } from "../../../../knowledge/model/change.ts";
+import { STATES_IN_USE } from "../../../../knowledge/model/fixes.ts";
+import { FIX_KIND_WORDS, StateBadge } from "./fix-badges.tsx";
 import { Warnings } from "./request-state.tsx";
 import { Age, Badge, Diff, Output, TextWithCode } from "./text.tsx";
 
@@ -24,7 +27,7 @@ export function Trust({
 }
 
 function Authorship({ of: version }: { of: VersionView }): JSX.Element {
-  const { origin, agent, token, branch, created_at: at, approved, rejected } = version;
+  const { origin, agent, token, branch, created_at: at, approved } = version;
   return (
     <span class="row">
       <span class="note">
@@ -33,7 +36,6 @@ function Authorship({ of: version }: { of: VersionView }): JSX.Element {
         {branch && ` on ${branch}`}, <Age at={at} />
       </span>
       {approved && <Badge tone="good">approved</Badge>}
-      {rejected && <Badge tone="bad">rejected</Badge>}
     </span>
   );
 }
@@ -42,7 +44,9 @@ function Authorship({ of: version }: { of: VersionView }): JSX.Element {
 export function OtherVersion({ of: version }: { of: VersionView }): JSX.Element {
   return (
     <div class="aside stack tight">
-      <p class="words">{version.text}</p>
+      <p class="words">
+        {version.text} {version.rejected && <StateBadge state="rejected" />}
+      </p>
       <div class="row apart">
         <Trust of={version} />
         <Authorship of={version} />
@@ -52,14 +56,21 @@ export function OtherVersion({ of: version }: { of: VersionView }): JSX.Element 
 }
 
 export function FixBody({ fix }: { fix: FixView }): JSX.Element {
-  const { text, origin, diff, dead_ends: deadEnds = [], files = [], commands = [] } = fix;
+  const { text, observed, diff, commit, dead_ends: deadEnds = [], other_files: otherFiles = [] } = fix;
   return (
     <div class="stack tight">
+      <Kind fix={fix} />
       <p class="words">
         <TextWithCode text={text} />
       </p>
-      {/* The text of an observed fix already names its files and commands. */}
-      {origin === "observed" ? diff && <Diff text={diff} /> : <Changes attempt={{ files, commands, diff }} />}
+      {observed && (
+        <p class="words note">
+          Observed: <TextWithCode text={observed} />
+        </p>
+      )}
+      {diff && <Diff text={diff} />}
+      {commit && <Output text={`commit ${commit}`} />}
+      {otherFiles.length > 0 && <p class="note">Also changed, and left out: {someFiles(otherFiles)}</p>}
       <Warnings texts={fix.warnings} />
       {deadEnds.length > 0 && (
         <details>
@@ -75,6 +86,19 @@ export function FixBody({ fix }: { fix: FixView }): JSX.Element {
         <Trust of={fix} />
         <Authorship of={fix} />
       </div>
+    </div>
+  );
+}
+
+function Kind({ fix }: { fix: FixView }): JSX.Element {
+  const { name, meaning } = FIX_KIND_WORDS[fix.kind];
+  const isUnquoted = STATES_IN_USE.includes(fix.state) && unapprovedRisk(fix) !== undefined;
+  return (
+    <div class="row">
+      <Badge tone="info">{fix.kind === "note" ? name : `${name} fix`}</Badge>
+      <StateBadge state={fix.state} />
+      {isUnquoted && <Badge tone="warn">needs approval to be quoted</Badge>}
+      <span class="note">{meaning}</span>
     </div>
   );
 }

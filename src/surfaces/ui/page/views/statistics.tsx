@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
 import { percent, plural } from "../../../../core/text/text.ts";
 import { formatDuration, SECOND } from "../../../../core/time/duration.ts";
+import { FIX_KINDS } from "../../../../knowledge/model/change.ts";
 import type { Result } from "../data/api.ts";
 import { useQuery, useRequest } from "../data/hooks.ts";
 import { hrefOf } from "../data/links.ts";
 import { Chart } from "../parts/chart.tsx";
+import { FailureBadges, FIX_KIND_WORDS } from "../parts/fix-badges.tsx";
 import { Empty, Panel, selectedTab, Tabs, View } from "../parts/layout.tsx";
 import { Loaded } from "../parts/request-state.tsx";
 
@@ -40,14 +42,25 @@ export function Statistics(): JSX.Element {
   );
 }
 
+type Counted = [count: number, what: string];
+
+const someOf = (all: Counted[]): string[] =>
+  all.filter(([count]) => count > 0).map((counted) => counted.join(" "));
+
 function Totals(stats: Stats): JSX.Element {
   const { outcomes } = stats;
-  const kinds = Object.entries(stats.fixes_by_kind).filter(([, count]) => count > 0);
+  const kinds = FIX_KINDS.map((kind): Counted => [stats.fixes_by_kind[kind], FIX_KIND_WORDS[kind].name]);
+  const facts: Counted[] = [
+    [stats.failures_with_fix, "with a fix"],
+    [stats.preexisting, "pre-existing"],
+    [stats.flaky, "flaky"],
+  ];
+  const withheld = stats.fixes_withheld > 0 ? `. Not offered: ${stats.fixes_withheld}` : "";
   const tiles = [
-    ["Failures", stats.failures, `hit ${plural(stats.occurrences, "time")}, ${stats.flaky} flaky`],
-    ["Fixes", stats.fixes, kinds.map(([kind, count]) => `${count} ${kind}`).join(", ")],
+    ["Failures", stats.failures, [`hit ${plural(stats.occurrences, "time")}`, ...someOf(facts)].join(", ")],
+    ["Fixes", stats.fixes, someOf(kinds).join(", ") + withheld],
     ["Hit rate", percent(stats.hit_rate), `of ${plural(stats.lookups, "lookup")}`],
-    ["Fixes that worked", outcomes.success, `${outcomes.failure} failed, ${outcomes.unknown} unknown`],
+    ["Times a fix worked", outcomes.success, `${outcomes.failure} failed, ${outcomes.unknown} unknown`],
     ["Time saved", formatDuration(stats.time_saved.seconds * SECOND), "an estimate"],
   ];
   return (
@@ -122,13 +135,13 @@ function Offenders({ offenders }: { offenders: Stats["top_repeats"] }): JSX.Elem
         <Empty title="No failure has come back.">Those that do are ranked here.</Empty>
       )}
       <ol class="bare padded stack tight">
-        {offenders.map(({ fingerprint, headline, occurrences, fixes }) => (
+        {offenders.map(({ fingerprint, headline, occurrences, fixes, preexisting }) => (
           <li key={fingerprint} class="offender">
             <a class="clip quiet" href={hrefOf.failure(fingerprint)}>
               {headline}
             </a>
             <span class="note">
-              {occurrences} times{fixes === 0 && ", no fix"}
+              <FailureBadges preexisting={preexisting} /> {occurrences} times{fixes === 0 && ", no fix"}
             </span>
             <span
               class={`bar ${fixes > 0 ? "good" : "warn"}`}

@@ -5,17 +5,12 @@ import type { Result } from "../../data/api.ts";
 import { useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
 import { Chart } from "../../parts/chart.tsx";
-import { Empty, Panel, Table, View } from "../../parts/layout.tsx";
-import { Paged } from "../../parts/paging.tsx";
-import { Loaded } from "../../parts/request-state.tsx";
+import { Panel, Table, View } from "../../parts/layout.tsx";
+import { Loaded, Warnings } from "../../parts/request-state.tsx";
+import { StaysLoaded } from "../../parts/stays-loaded.tsx";
 import { Age, DetailList, linksTo, Output } from "../../parts/text.tsx";
-import { FixCard } from "./fix-card.tsx";
+import { Fixes } from "./fixes.tsx";
 import { Forget } from "./forget.tsx";
-import { RecordFix } from "./record-fix.tsx";
-
-type FailureDetails = Result<"show">["failure"];
-
-const FIXES_SHOWN = 5;
 
 export function Failure({ id }: { id: string }): JSX.Element {
   const request = useRequest("show", { fingerprint: id });
@@ -24,17 +19,18 @@ export function Failure({ id }: { id: string }): JSX.Element {
     <View
       title={loaded?.headline ?? "Failure"}
       note={<span class="id">{loaded?.fingerprint ?? id}</span>}
-      actions={loaded && <Forget fingerprint={loaded.fingerprint} />}
+      actions={loaded && <Forget key={id} fingerprint={loaded.fingerprint} />}
     >
-      <Loaded request={request}>
-        {({ failure }) => <Details failure={failure} reload={request.reload} />}
-      </Loaded>
+      <StaysLoaded key={id} request={request}>
+        {(shown) => <Details shown={shown} reload={request.reload} />}
+      </StaysLoaded>
     </View>
   );
 }
 
-function Details({ failure, reload }: { failure: FailureDetails; reload(): void }): JSX.Element {
-  const { fingerprint, fixes, retries, recent } = failure;
+function Details({ shown, reload }: { shown: Result<"show">; reload(): void }): JSX.Element {
+  const { failure } = shown;
+  const { fingerprint, retries, recent } = failure;
   const details = {
     Seen: plural(failure.occurrences, "time"),
     First: <Age at={failure.first_seen} />,
@@ -42,6 +38,7 @@ function Details({ failure, reload }: { failure: FailureDetails; reload(): void 
     Category: failure.category,
     Tool: failure.tool,
     Code: failure.code,
+    "Pre-existing": failure.preexisting && "it fails without any agent's change",
     Flaky: failure.flaky && `passed ${retries.passed} of ${plural(retries.tried, "plain rerun")}`,
     Transient: failure.transient && "a retry may be enough",
     "Linked with": linksTo(failure.linked, hrefOf.failure),
@@ -54,22 +51,13 @@ function Details({ failure, reload }: { failure: FailureDetails; reload(): void 
           <DetailList details={details} />
           <Output text={failure.excerpt} />
         </div>
-        <OverTime fingerprint={fingerprint} />
-      </div>
-      <Panel
-        title="Fixes"
-        note="In the order in which agents are offered them"
-        actions={<RecordFix fingerprint={fingerprint} onSaved={reload} />}
-      >
-        {fixes.length === 0 && (
-          <Empty title="It has no fix yet.">
-            Record one, or wait: when the command passes for an agent, what it did becomes a fix.
-          </Empty>
+        {failure.board_only ? (
+          <Warnings texts={["Only this board knows this failure, since your token only reads."]} />
+        ) : (
+          <OverTime fingerprint={fingerprint} />
         )}
-        <Paged of="fixes" items={fixes} limit={FIXES_SHOWN}>
-          {(shown) => shown.map((fix) => <FixCard key={fix.id} fix={fix} reload={reload} />)}
-        </Paged>
-      </Panel>
+      </div>
+      <Fixes shown={shown} reload={reload} />
       {recent.length > 0 && (
         <Panel title="Latest occurrences">
           <Table

@@ -1,38 +1,45 @@
 import type { JSX } from "preact";
 import type { FixView } from "../../../../../fixes/fix-view.ts";
+import { describeVoted } from "../../../../../fixes/render/outcomes.ts";
 import type { Result } from "../../data/api.ts";
-import { useAction } from "../../data/hooks.ts";
+import { type Action, useAction } from "../../data/hooks.ts";
+import { hrefOf } from "../../data/links.ts";
 import { FixBody, OtherVersion } from "../../parts/fix.tsx";
-import { DialogButton, Field } from "../../parts/forms.tsx";
 import { ErrorNotice } from "../../parts/request-state.tsx";
 import { Badge } from "../../parts/text.tsx";
-import { FIX_PROMPT } from "./record-fix.tsx";
+
+export type ShownFix = Result<"show">["failure"]["fixes"][number];
 
 interface FixProps {
-  fix: Result<"show">["failure"]["fixes"][number];
+  fix: ShownFix;
+  onEdit(): void;
   reload(): void;
 }
 
-export function FixCard({ fix, reload }: FixProps): JSX.Element {
+const MADE_FOR = { link: "a linked failure", cause: "another failure with the same cause" };
+
+/** The version is sent too, so that a verdict cannot apply to a newer text that the person has not seen. */
+function judge(run: Action["run"], verdict: "approve" | "reject", { id, version, current }: FixView) {
+  return run(verdict, { fix: id, version, yes: true }, ({ fix, changed }) => {
+    const said = `The ${current ? "revision" : "fix"} ${changed ? "is" : "was already"}`;
+    if (verdict === "reject") return `${said} rejected.`;
+    return `${said} approved${fix.state === "failing" ? ", but it keeps failing, so it is not offered" : ""}.`;
+  });
+}
+
+export function FixCard({ fix, onEdit, reload }: FixProps): JSX.Element {
+  // The card holds the error of its revision's buttons too, since a refusal may mean that the revision is gone.
   const { error, run } = useAction();
-  const { id, version, earlier_versions: earlier } = fix;
-  // The version is sent too, so that a verdict cannot apply to a newer text that the person has not seen.
-  const judge = (verdict: "approve" | "reject", successText: string) =>
-    run(verdict, { fix: id, version, yes: true }, () => successText);
+  const { id, version, revision, found_by: foundBy, earlier_versions: earlier } = fix;
   const vote = (outcome: "success" | "failure") =>
-    run("feedback", { fix: id, outcome }, ({ changed }) =>
-      changed ? "Your feedback is counted." : "You have already given this feedback.",
-    );
-  const buttons = [
-    { label: "It worked", act: () => vote("success") },
-    { label: "It failed", act: () => vote("failure") },
-    {
-      label: "Reject",
-      act: () => judge("reject", "It is rejected, and no longer offered."),
-      isDone: fix.rejected,
-    },
-    { label: "Approve", act: () => judge("approve", "It is approved."), isDone: fix.approved },
-  ];
+    run("feedback", { fix: id, version, outcome }, describeVoted);
+  const button = (label: string, act: () => Promise<unknown>, isDone = false) => (
+    <button type="button" class="small" aria-disabled={isDone} onClick={() => isDone || act().then(reload)}>
+      {label}
+    </button>
+  );
+  // A new version would offer the rejected change again, so `fix` refuses it.
+  const isEditable = !fix.rejected || fix.kind === "note";
 
   return (
     <article class="fix padded stack tight" aria-label={`Fix ${id}`}>
@@ -40,25 +47,39 @@ export function FixCard({ fix, reload }: FixProps): JSX.Element {
         <span class="row">
           <span class="id">{id}</span>
           {fix.global && <Badge tone="info">every project</Badge>}
+          {fix.board_only && <Badge tone="warn">changed on this board only</Badge>}
+          {foundBy !== "fingerprint" && (
+            <span class="note">
+              Made for <a href={hrefOf.failure(fix.fingerprint)}>{MADE_FOR[foundBy]}</a>
+            </span>
+          )}
         </span>
         <span class="row">
-          <Revise fix={fix} reload={reload} />
-          {buttons.map(({ label, act, isDone }) => (
-            <button
-              key={label}
-              type="button"
-              class="small"
-              aria-disabled={isDone}
-              onClick={() => isDone || act().then(reload)}
-            >
-              {label}
+          {isEditable && (
+            <button type="button" class="small" aria-haspopup="dialog" onClick={onEdit}>
+              Edit
             </button>
-          ))}
+          )}
+          {button("It worked", () => vote("success"))}
+          {button("It failed", () => vote("failure"))}
+          {button("Reject", () => judge(run, "reject", fix), fix.rejected)}
+          {button("Approve", () => judge(run, "approve", fix), fix.approved)}
         </span>
       </div>
       <ErrorNotice error={error} />
       <FixBody fix={fix} />
-      {fix.revision && <Revision revision={fix.revision} reload={reload} />}
+      {revision && (
+        <div class="aside stack tight">
+          <div class="row apart">
+            <Badge tone="info">revision</Badge>
+            <span class="row">
+              {button("Reject the revision", () => judge(run, "reject", revision))}
+              {button("Approve the revision", () => judge(run, "approve", revision))}
+            </span>
+          </div>
+          <FixBody fix={revision} />
+        </div>
+      )}
       {earlier.length > 0 && (
         <details>
           <summary>Earlier versions ({earlier.length})</summary>
@@ -68,56 +89,5 @@ export function FixCard({ fix, reload }: FixProps): JSX.Element {
         </details>
       )}
     </article>
-  );
-}
-
-function Revision({ revision, reload }: { revision: FixView; reload(): void }): JSX.Element {
-  const { error, run } = useAction();
-  const judge = (verdict: "approve" | "reject", successText: string) =>
-    run(verdict, { fix: revision.id, version: revision.version, yes: true }, () => successText).then(reload);
-  return (
-    <div class="aside stack tight">
-      <div class="row apart">
-        <Badge tone="info">revision</Badge>
-        <span class="row">
-          <button type="button" class="small" onClick={() => judge("reject", "The revision is rejected.")}>
-            Reject the revision
-          </button>
-          <button type="button" class="small" onClick={() => judge("approve", "The revision is approved.")}>
-            Approve the revision
-          </button>
-        </span>
-      </div>
-      <ErrorNotice error={error} />
-      <FixBody fix={revision} />
-    </div>
-  );
-}
-
-function Revise({
-  fix: { id, fingerprint, global, text, approved, revision },
-  reload,
-}: FixProps): JSX.Element {
-  return (
-    <DialogButton
-      label="Edit"
-      buttonClass="small"
-      title="Edit as a new version"
-      confirm="Save"
-      submit={(field, run) =>
-        run("fix", { fingerprint, revise: id, global, text: field("text") }, ({ fix, changed }) =>
-          changed ? `Saved as version ${fix.version}.` : "Nothing was changed.",
-        )
-      }
-      onDone={reload}
-    >
-      <Field label={FIX_PROMPT}>
-        <textarea name="text" rows={6} required defaultValue={revision?.text ?? text} />
-      </Field>
-      <p class="note">
-        The new version starts untried and unapproved{global && ", in every project"}.{" "}
-        {approved ? "Agents get this one until the new one is approved." : "This one stays in the history."}
-      </p>
-    </DialogButton>
   );
 }

@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import { listed, plural } from "../../../../../core/text/text.ts";
-import type { Result } from "../../data/api.ts";
-import { useAction } from "../../data/hooks.ts";
+import { call, type Result } from "../../data/api.ts";
+import { type Action, useAction } from "../../data/hooks.ts";
 import { Dialog } from "../../parts/forms.tsx";
 import { ErrorNotice, Warnings } from "../../parts/request-state.tsx";
 
@@ -14,6 +14,19 @@ export function Forget({ fingerprint }: { fingerprint: string }): JSX.Element {
   const [preview, setPreview] = useState<Result<"forget">>();
   const { error, run } = useAction();
   const { route } = useLocation();
+
+  /** If more has come since the preview, nothing is erased, and the dialog gets a new preview to confirm. */
+  async function erase(confirmed: Action["run"], { digest }: Result<"forget">): Promise<unknown> {
+    const gone = await confirmed(
+      "forget",
+      { fingerprint, digest, yes: true },
+      (all) => `Erased ${extentOf(all)}.`,
+    );
+    if (gone) return gone;
+    const { value: fresh } = await call("forget", { fingerprint });
+    setPreview((open) => open && (fresh ?? open));
+    return undefined;
+  }
   return (
     <>
       <ErrorNotice error={error} />
@@ -29,14 +42,13 @@ export function Forget({ fingerprint }: { fingerprint: string }): JSX.Element {
           title="Forget this failure?"
           confirm="Forget for good"
           isDangerous
-          submit={(_, confirmed) =>
-            confirmed("forget", { fingerprint, yes: true }, (gone) => `Erased ${extentOf(gone)}.`)
-          }
+          submit={(_, confirmed) => erase(confirmed, preview)}
           onDone={() => route("/failures")}
           onClose={() => setPreview(undefined)}
         >
           <p>
-            This erases <b>{extentOf(preview)}</b>, on every machine. It cannot be undone.
+            This erases <b>{extentOf(preview)}</b>, on every machine, and any occurrence until you confirm. It
+            cannot be undone.
           </p>
           <ul>
             {preview.examples.map((example) => (

@@ -2,11 +2,11 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Result } from "../../data/api.ts";
 import { useRequest } from "../../data/hooks.ts";
-import { Field, onSubmit } from "../../parts/forms.tsx";
+import { Field, type FieldReader, onSubmit } from "../../parts/forms.tsx";
 import { Empty, Panel, View } from "../../parts/layout.tsx";
 import { Loaded } from "../../parts/request-state.tsx";
 import { DetailList, Output } from "../../parts/text.tsx";
-import { RecallResult } from "./recall-result.tsx";
+import { type Asked, RecallResult } from "./recall-result.tsx";
 import { SAMPLES, type Sample } from "./samples.ts";
 
 /**
@@ -14,28 +14,31 @@ import { SAMPLES, type Sample } from "./samples.ts";
  * history.
  */
 export function Matcher(): JSX.Element {
-  const [asked, setAsked] = useState<Sample>();
+  const [asked, setAsked] = useState<Asked>();
+  // The typed fix is kept here, so that it outlives each new answer, and any error in its place.
+  const [draft, setDraft] = useState("");
   const [samplesLoaded, setSamplesLoaded] = useState(0);
+  const [sample, setSample] = useState<Sample>();
   const [isOffline, setOffline] = useState(false);
-  const explained = useRequest("explain", asked ? { events: [asked] } : null);
+  const explained = useRequest(
+    "explain",
+    asked ? { events: [{ output: asked.output, command: asked.command }] } : null,
+  );
   const event = explained.value?.events[0];
 
-  function load(sample: Sample): void {
-    setAsked(sample);
+  function load(chosen: Sample): void {
+    setSample(chosen);
+    setAsked({ ...chosen, isSample: true });
     setSamplesLoaded(samplesLoaded + 1);
+  }
+  function match(field: FieldReader, form: HTMLFormElement): void {
+    const output = String(new FormData(form).get("output"));
+    setAsked({ output, command: field("command") || undefined, isSample: output.trim() === sample?.output });
   }
 
   return (
     <View title="Matcher" note="See what waysign makes of an error, and what an agent would be told">
-      <form
-        class="panel padded stack"
-        onSubmit={onSubmit((field, form) =>
-          setAsked({
-            output: String(new FormData(form).get("output")),
-            command: field("command") || undefined,
-          }),
-        )}
-      >
+      <form class="panel padded stack" onSubmit={onSubmit(match)}>
         <div class="row">
           <span class="note">Load a sample:</span>
           {Object.entries(SAMPLES).map(([name, make]) => (
@@ -53,7 +56,7 @@ export function Matcher(): JSX.Element {
             required
             spellcheck={false}
             autocomplete="off"
-            defaultValue={asked?.output}
+            defaultValue={sample?.output}
           />
         </Field>
         <div class="row">
@@ -64,7 +67,7 @@ export function Matcher(): JSX.Element {
             aria-label="The command"
             placeholder="The command, if you know it"
             autocomplete="off"
-            defaultValue={asked?.command}
+            defaultValue={sample?.command}
           />
           <label class="check">
             <input
@@ -87,7 +90,9 @@ export function Matcher(): JSX.Element {
             event && (
               <div class="pair">
                 <Stages event={event} />
-                {event.failure && <RecallResult sample={asked} isOffline={isOffline} />}
+                {event.failure && (
+                  <RecallResult asked={asked} isOffline={isOffline} draft={draft} onDraft={setDraft} />
+                )}
               </div>
             )
           }
@@ -102,7 +107,7 @@ export function Matcher(): JSX.Element {
 }
 
 function Stages({ event }: { event: Result<"explain">["events"][number] }): JSX.Element {
-  const { headline, signature, fingerprint, category, tool, code, stages } = event;
+  const { headline, signature, fingerprint, category, tool, code, causes, stages } = event;
   return (
     <Panel title="From output to fingerprint">
       <div class="padded stack tight">
@@ -123,6 +128,12 @@ function Stages({ event }: { event: Result<"explain">["events"][number] }): JSX.
                 Code: code,
               }}
             />
+            <h3>Causes</h3>
+            {causes.length > 0 ? (
+              <Output text={causes.map(({ text }) => text).join("\n")} />
+            ) : (
+              <p class="note">The output names none, so no fix is offered for it unasked.</p>
+            )}
           </>
         )}
       </div>

@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import type { SettingKey, SettingsFileKind } from "../../../../../core/settings/settings.ts";
 import type { Result } from "../../data/api.ts";
 import { useQuery, useRequest } from "../../data/hooks.ts";
 import { Panel, selectedTab, Tabs, View } from "../../parts/layout.tsx";
-import { Loaded } from "../../parts/request-state.tsx";
+import { StaysLoaded } from "../../parts/stays-loaded.tsx";
 import { DetailList } from "../../parts/text.tsx";
-import { Setting } from "./setting.tsx";
+import { type Draft, Setting } from "./setting.tsx";
 
 const FILES: Record<SettingsFileKind, string> = { user: "Yours", project: "The repository's" };
 
@@ -14,13 +15,20 @@ const sectionOf = (key: string): string => /^(\w+)\./.exec(key)?.[1] ?? "general
 export function Settings(): JSX.Element {
   const file = selectedTab(FILES, useQuery().query.file, "user");
   const request = useRequest("config", {});
+  // What is typed and not saved is kept here, by file and setting, so that it outlives a change of tab.
+  const [drafts, setDrafts] = useState<Record<string, string | undefined>>({});
+  const draftOf = (name: string): Draft => ({
+    text: drafts[name],
+    set: (text) => setDrafts((all) => ({ ...all, [name]: text })),
+    drop: (sent) => setDrafts((all) => (all[name] === sent ? { ...all, [name]: undefined } : all)),
+  });
   return (
     <View
       title="Settings"
-      note="Each change is written to the file at once, and its comments stay"
+      note="Each setting is saved by itself, and the file's comments stay"
       actions={<Tabs label="File" parameter="file" names={FILES} current={file} />}
     >
-      <Loaded request={request}>
+      <StaysLoaded request={request}>
         {(config) => {
           const settings = Object.entries(config.settings).filter(([, { written }]) => file in written);
           const sections = [...new Set(settings.map(([key]) => sectionOf(key)))];
@@ -37,6 +45,7 @@ export function Settings(): JSX.Element {
                         name={key as SettingKey}
                         setting={setting}
                         file={file}
+                        draft={draftOf(`${file} ${key}`)}
                         onChanged={request.reload}
                       />
                     ))}
@@ -45,7 +54,7 @@ export function Settings(): JSX.Element {
             </>
           );
         }}
-      </Loaded>
+      </StaysLoaded>
     </View>
   );
 }
