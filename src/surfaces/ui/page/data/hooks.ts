@@ -1,18 +1,10 @@
 // Preact hooks that views use to load data, run actions, and keep their state in the address.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
-import {
-  ANSWER_LOST,
-  type ApiError,
-  type ApiOutcome,
-  call,
-  type Input,
-  type Result,
-  type Route,
-} from "./api.ts";
+import { ANSWER_LOST, type ApiError, call, type Input, type Result, type Route } from "./api.ts";
 import { useToast } from "./toast.ts";
 
-/** The state of a request. While it is first loading, it has neither a value nor an error. */
+/** The state of a request. While it is first loading it has neither a value nor an error, and after a failed reload both. */
 export interface RequestState<Value> {
   value?: Value;
   error?: ApiError;
@@ -21,7 +13,8 @@ export interface RequestState<Value> {
 
 /**
  * Calls an operation, and calls it again when `input` or `refreshKey` changes. A null input makes no call.
- * During a reload or a change of page the old result stays on screen, which keeps the focus and typed text.
+ * During a reload or a change of page the old result stays on screen, which keeps the focus and typed text. It also
+ * stays beside the error of a failed reload, unless its subject is gone.
  */
 export function useRequest<Name extends Route>(
   route: Name,
@@ -30,13 +23,27 @@ export function useRequest<Name extends Route>(
 ): RequestState<Result<Name>> {
   const requestKey = JSON.stringify([route, input]);
   const subject = JSON.stringify([route, input && { ...input, offset: undefined, limit: undefined }]);
-  const [last, setLast] = useState<{ subject: string; outcome: ApiOutcome<Result<Name>> }>();
+  const [last, setLast] = useState<{
+    subject: string;
+    requestKey: string;
+    value?: Result<Name>;
+    error?: ApiError;
+  }>();
   const [reloads, setReloads] = useState(0);
   const refresh = useRef(() => {});
   useEffect(() => {
     const calls = latestCall(async () => {
       const outcome = input && (await call(route, input));
-      if (outcome && calls.isWanted) setLast({ subject, outcome });
+      if (!outcome || !calls.isWanted) return;
+      setLast((shown) => {
+        const isKept = shown?.requestKey === requestKey && outcome.error?.code !== "not_found";
+        return {
+          subject,
+          requestKey,
+          value: outcome.value ?? (isKept ? shown.value : undefined),
+          error: outcome.error,
+        };
+      });
     });
     refresh.current = calls.run;
     return () => {
@@ -46,10 +53,10 @@ export function useRequest<Name extends Route>(
   useEffect(() => void refresh.current(), [requestKey, reloads, refreshKey]);
 
   function reload(): void {
-    setLast((shown) => (shown?.outcome.error ? undefined : shown));
+    setLast((shown) => shown && { ...shown, error: undefined });
     setReloads((count) => count + 1);
   }
-  return { ...(last?.subject === subject && last.outcome), reload };
+  return last?.subject === subject ? { value: last.value, error: last.error, reload } : { reload };
 }
 
 /**

@@ -23,12 +23,12 @@ export function Loaded<Value extends { warnings?: string[] }>({
   children(value: Value): ComponentChildren;
 }): JSX.Element {
   const { value, error, reload } = request;
-  if (error) return <ErrorNotice error={error} retry={reload} />;
-  if (!value) return <Loading slowBecause={slowBecause} />;
+  if (!value && !error) return <Loading slowBecause={slowBecause} />;
   return (
     <>
-      <Warnings texts={value.warnings} />
-      {children(value)}
+      <ErrorNotice error={error} retry={reload} />
+      <Warnings texts={value?.warnings} />
+      {value && children(value)}
     </>
   );
 }
