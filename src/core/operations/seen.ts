@@ -19,7 +19,7 @@ export const seenField = z.optional(
 export function changedSinceSeen(subject: string, now = ""): WaysignError {
   return new WaysignError("changed", {
     message: `${subject} has changed since you saw it. ${now}`.trim(),
-    next: "Nothing was stored this time. Look at it as it is now, and decide again.",
+    next: "Nothing was done. Look at it as it is now, and decide again.",
   });
 }
 

@@ -259,7 +259,7 @@ inBrowser("failures", () => {
     await sees("and 1 fix", dialog);
     await shop.act("west", fix, { fingerprint, text: "A new fix" });
     await click("Forget for good");
-    await sees(/and 2 fixes[\s\S]*Nothing was erased/, dialog);
+    await sees(/and 2 fixes[\s\S]*Nothing was done/, dialog);
     expect(await stored()).toHaveLength(2);
     await click("Forget for good");
     await sees("Erased 1 failure, 10 occurrences and 2 fixes", page.locator(".toast"));
