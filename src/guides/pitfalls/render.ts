@@ -6,16 +6,16 @@ import { COLUMNS } from "../../core/terminal/width.ts";
 import { listed, plural } from "../../core/text/text.ts";
 import { formatAge } from "../../core/time/duration.ts";
 import { MORE } from "../../fixes/render/fixes.ts";
-import type { pitfallList, pitfallReindex, pitfallValidate } from "./operations/read.ts";
+import type { PitfallFileSection } from "./file/sections.ts";
+import type { pitfallReindex, pitfallValidate } from "./operations/read.ts";
 import type { rulesList } from "./operations/rules.ts";
+import type { pitfallList, pitfallShow } from "./operations/show-and-list.ts";
 import type { PitfallView } from "./operations/views.ts";
-import { describeSections, emptySections, SECTION_NAMES, SECTIONS } from "./pitfall.ts";
+import { describeSections, emptySections, SECTIONS } from "./pitfall.ts";
 import { INSTRUCTION_FILES } from "./rules/reference.ts";
 import type { Worklist, WorklistItem } from "./worklist.ts";
 
 type PitfallResult = { pitfall: PitfallView };
-
-const HIT_LINES_SHOWN_MAX = 5;
 
 const WORKLIST_TITLES: Record<keyof Worklist, string> = {
   drafts: "Drafts to complete",
@@ -41,7 +41,7 @@ export function renderChanged({ pitfall: { id, status, hits, path } }: PitfallRe
   return wrap(`${id} is ${status === "draft" ? "a draft" : status}, with ${plural(hits, "hit")}, in ${path}`);
 }
 
-export function renderPitfall({ pitfall }: PitfallResult): string {
+export function renderPitfall({ pitfall }: ResultOf<typeof pitfallShow>): string {
   const ranges = (label: string, named: Record<string, string>): string =>
     labelledQuotation(
       label,
@@ -49,20 +49,22 @@ export function renderPitfall({ pitfall }: PitfallResult): string {
         .map((entry) => entry.join(" "))
         .join("\n"),
     );
-  const hits = pitfall.hit_lines
-    .slice(-HIT_LINES_SHOWN_MAX)
-    .map(({ at, text }) => `${at.slice(0, 10)} ${text}`);
   return sections(
     lines(renderChanged({ pitfall }), quotation(pitfall.title)),
     ranges("Affects", pitfall.affects_versions),
     ranges("Fixed in", pitfall.fixed_in),
-    ...SECTION_NAMES.map((name) => labelledQuotation(SECTIONS[name].heading, pitfall[name])),
-    labelledQuotation("Also", pitfall.notes),
-    labelledQuotation("Latest hits", hits.join("\n")),
+    ...pitfall.sections.map(renderSection),
   );
 }
 
-export function renderPitfalls({ pitfalls, more }: ResultOf<typeof pitfallList>): string {
+/** A heading of the user's own is stored text, so it is quoted with its section. */
+function renderSection({ heading, part, text }: PitfallFileSection): string {
+  if (part) return labelledQuotation(part === "hits" ? "Hits" : SECTIONS[part].heading, text);
+  return quotation(sections(heading && `## ${heading}`, text));
+}
+
+export function renderPitfalls({ pitfalls, more, total }: ResultOf<typeof pitfallList>): string {
+  if (pitfalls.length === 0 && total > 0) return `The list ends after ${plural(total, "pitfall")}.`;
   if (pitfalls.length === 0) return 'There are none. `waysign pitfall draft "symptom: fix"` writes one.';
   const columns = [
     { title: "ID" },

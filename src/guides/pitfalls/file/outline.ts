@@ -29,6 +29,8 @@ export interface PitfallOutline {
   frontMatter?: LineSpan;
   title?: PitfallHeading;
   parts: PitfallHeading[];
+  /** The sections under headings of the user's own. One inside a part or inside another belongs to that. */
+  others: PitfallHeading[];
   hasOpenFence: boolean;
 }
 
@@ -59,12 +61,18 @@ export function outlineOf(text: string): PitfallOutline {
   const [first] = headings;
   const isAbove = first && (first.level === 1 || first.level < (parts[0]?.level ?? 0));
   const title = isAbove && !first.part ? first : undefined;
+  const sections = withBodyEnds(
+    parts,
+    headings.filter((heading) => heading !== title),
+    lines.length,
+  );
   return {
     lines,
     kinds,
     frontMatter,
     title,
-    parts: withBodyEnds(parts, headings, lines.length),
+    parts: sections.filter(({ part }) => part),
+    others: sections.filter(({ part }) => !part),
     hasOpenFence: Boolean(openFence),
   };
 }
@@ -114,22 +122,22 @@ function partsAmong(headings: readonly PitfallHeading[]): PitfallHeading[] {
   return headings.filter(({ part, level }) => part && level === highest.get(part));
 }
 
-/** Ends each part's body at the next part, or at the next heading of the same or a higher level. */
+/**
+ * Divides the file into sections. Each ends at the next part, or at the next heading of the same or a higher
+ * level.
+ */
 function withBodyEnds(
   parts: readonly PitfallHeading[],
   headings: readonly PitfallHeading[],
   lineCount: number,
 ): PitfallHeading[] {
-  const [starts, ended] = [new Set(parts), [] as PitfallHeading[]];
-  let open: PitfallHeading | undefined;
+  const [starts, sections] = [new Set(parts), [] as PitfallHeading[]];
   for (const heading of headings) {
-    if (open && (starts.has(heading) || heading.level <= open.level)) {
-      open.body.end = heading.at;
-      open = undefined;
-    }
-    if (!starts.has(heading)) continue;
-    open = { ...heading, body: { ...heading.body, end: lineCount } };
-    ended.push(open);
+    const open = sections.at(-1);
+    if (open && !starts.has(heading) && heading.level > open.level) continue;
+    if (open) open.body.end = heading.at;
+    const part = starts.has(heading) ? heading.part : undefined;
+    sections.push({ ...heading, part, body: { ...heading.body, end: lineCount } });
   }
-  return ended;
+  return sections;
 }

@@ -8,10 +8,9 @@ import { pitfallFolderOf, pitfallFolders } from "../folders.ts";
 import { writeIndex } from "../index-file.ts";
 import { STATUSES } from "../pitfall.ts";
 import { validateFolder } from "../validate.ts";
-import { loadVersionCheck } from "../versions/check.ts";
 import { worklistOf } from "../worklist.ts";
-import { findPitfall, loadPitfalls, loadSurvey, pitfallId } from "./load-pitfalls.ts";
-import { pitfallRow, pitfallView } from "./views.ts";
+import { loadPitfalls, loadSurvey } from "./load-pitfalls.ts";
+import { pitfallRow } from "./views.ts";
 
 export const pitfallList = defineOperation({
   name: "pitfall list",
@@ -22,18 +21,6 @@ export const pitfallList = defineOperation({
       (pitfall) => pitfall.status === (status ?? pitfall.status),
     );
     return { pitfalls: pitfalls.slice(0, limit).map(pitfallRow), more: pitfalls.length > limit };
-  },
-});
-
-export const pitfallShow = defineOperation({
-  name: "pitfall show",
-  summary: "See all of a pitfall.",
-  input: z.object({ id: pitfallId }),
-  async run(context, { id }) {
-    const pitfall = await findPitfall(context, id);
-    const checkVersions = await loadVersionCheck(context.workspace, [pitfall]);
-    for (const remark of checkVersions(pitfall).remarks) context.warn(remark);
-    return { pitfall: pitfallView(pitfall) };
   },
 });
 

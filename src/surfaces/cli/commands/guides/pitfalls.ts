@@ -7,14 +7,9 @@ import {
   pitfallVerify,
 } from "../../../../guides/pitfalls/operations/change.ts";
 import { pitfallDraft } from "../../../../guides/pitfalls/operations/draft.ts";
-import {
-  consolidate,
-  pitfallList,
-  pitfallReindex,
-  pitfallShow,
-  pitfallValidate,
-} from "../../../../guides/pitfalls/operations/read.ts";
+import { consolidate, pitfallReindex, pitfallValidate } from "../../../../guides/pitfalls/operations/read.ts";
 import { rulesDemote, rulesList, rulesPromote } from "../../../../guides/pitfalls/operations/rules.ts";
+import { pitfallList, pitfallShow } from "../../../../guides/pitfalls/operations/show-and-list.ts";
 import {
   renderChanged,
   renderDrafted,
