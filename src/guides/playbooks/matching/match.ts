@@ -53,9 +53,7 @@ export function cardMatch(
     checks: fill(card.checks),
     fixes: fill(card.fixes).map((text) => solutionView(id, text)),
     disconfirmations: fill(card.disconfirmations),
-    probes: card.probes
-      .flatMap((probe) => findById(playbooks.probes, probe) ?? [])
-      .map((probe) => probeView(probe, scope)),
+    probes: probesOf(card, { playbooks, scope }),
     runbook,
     components,
     package: packaged?.package ?? null,
@@ -65,6 +63,10 @@ export function cardMatch(
       ...(packaged?.isSingleClaim ? ["Its case rests on a single claim."] : []),
     ],
   };
+}
+
+export function probesOf({ probes }: PlaybookCard, { playbooks, scope }: PlaybookMatchContext): ProbeView[] {
+  return probes.flatMap((id) => findById(playbooks.probes, id) ?? []).map((probe) => probeView(probe, scope));
 }
 
 function probeView(

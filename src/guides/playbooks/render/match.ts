@@ -31,7 +31,7 @@ export function renderPlaybookMatch(match: PlaybookMatch): string {
   );
 }
 
-function describeProbe({ id, check, supports_if: pro, refutes_if: contra }: ProbeView): string {
+export function describeProbe({ id, check, supports_if: pro, refutes_if: contra }: ProbeView): string {
   return lines(`${id}: ${check}`, pro && `  For, if: ${pro}`, contra && `  Against, if: ${contra}`);
 }
 

@@ -7,8 +7,9 @@ import type { playbookAdd, playbookCheck } from "../operations/files.ts";
 import type { playbookList } from "../operations/list.ts";
 import type { playbookCode, playbookComponents, playbookRunbook } from "../operations/lookups.ts";
 import type { PriorCaseView } from "../operations/prior-cases.ts";
+import type { playbookShow } from "../operations/show.ts";
 import { describeProblem } from "../playbooks.ts";
-import { labelledList, renderHint, renderPlaybookMatch } from "./match.ts";
+import { describeProbe, labelledList, renderHint, renderPlaybookMatch } from "./match.ts";
 
 export function renderChecked({
   problems,
@@ -35,6 +36,30 @@ export function renderCards({
     ...matches.map(renderPlaybookMatch),
     ...hints.map(renderHint),
     matches.length === 0 && "No match.",
+  );
+}
+
+export function renderCard({ card }: ResultOf<typeof playbookShow>): string {
+  const { id, family, source, runbook } = card;
+  const ranges = (byPackage: Record<string, string>): string[] =>
+    Object.entries(byPackage).map((entry) => entry.join(" "));
+  return sections(
+    lines(wrap(`Card ${id}, of the family ${family}, from ${source}`), quotation(card.title)),
+    labelledList(
+      "Codes",
+      card.codes.map(({ name, value }) => `${name} ${value}`),
+    ),
+    labelledList("Alerts", card.alerts),
+    labelledList("Phrases", card.phrases),
+    labelledList("Unless", card.unless),
+    labelledList("Affects", ranges(card.affects_versions)),
+    labelledList("Fixed in", ranges(card.fixed_in)),
+    labelledList("Components", card.components),
+    labelledList("Check", card.checks),
+    labelledList("Probes", card.probes.map(describeProbe)),
+    labelledList("It is not this if", card.disconfirmations),
+    labelledList("Fix", card.fixes),
+    runbook && renderRunbook({ runbook: { ...runbook, title: runbook.title ?? null } }),
   );
 }
 

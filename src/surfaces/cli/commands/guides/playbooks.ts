@@ -8,7 +8,9 @@ import {
   playbookKnowledge,
   playbookRunbook,
 } from "../../../../guides/playbooks/operations/lookups.ts";
+import { playbookShow } from "../../../../guides/playbooks/operations/show.ts";
 import {
+  renderCard,
   renderCards,
   renderChecked,
   renderComponent,
@@ -34,6 +36,7 @@ export const commands: CliCommand[] = [
     exitCode: ({ problems }) => (problems.length > 0 ? EXIT.badInput : EXIT.ok),
   }),
   operationCommand(playbookList, { example: "playbook list", render: renderPlaybookList }),
+  operationCommand(playbookShow, { example: "playbook show xid-79", positional: ["id"], render: renderCard }),
   operationCommand(playbookKnowledge, {
     example: 'playbook knowledge "address already in use"',
     positional: ["query"],
