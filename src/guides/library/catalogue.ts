@@ -43,7 +43,7 @@ interface CatalogueCache {
 }
 
 /** A cache with another format number is ignored, and all files are parsed again. */
-const CATALOGUE_FORMAT = 2;
+const CATALOGUE_FORMAT = 3;
 
 const cachePath = (state: LibraryState): string => join(state.folder, "catalogue.json");
 
@@ -141,7 +141,7 @@ function parseFile(
   try {
     const document = readDocumentFile(folder, path);
     const indexed = toIndexedDocument(kind, path, document, redactStored);
-    const { sections, head, ...identity } = indexed;
+    const { sections, outline, head, ...identity } = indexed;
     const card = kind === "card" ? parseLibraryCard(document) : undefined;
     const listed = {
       ...identity,

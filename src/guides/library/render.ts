@@ -1,7 +1,7 @@
 // Renders the results of the `library …` operations as text, for the CLI and for MCP.
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { paint } from "../../core/terminal/colour.ts";
-import { lines, quotation, sections, table, wrap } from "../../core/terminal/layout.ts";
+import { labelledQuotation, lines, quotation, sections, table, wrap } from "../../core/terminal/layout.ts";
 import { listed, plural } from "../../core/text/text.ts";
 import { renderWarning } from "../../fixes/render/fixes.ts";
 import type { libraryAdd } from "./operations/add.ts";
@@ -71,9 +71,12 @@ export function renderDocument({ document, from, total }: ResultOf<typeof librar
       wrap(`${id} (${[namespace, visibility, level].filter(Boolean).join(", ")}). Source: ${source}`),
       quotation(title),
     ),
-    ...document.sections.map(({ section, text }, index) =>
-      lines(total > 1 && `Section ${from + index} of ${total}`, quotation(`${section}\n\n${text}`)),
-    ),
+    ...document.sections.map(({ section, under, text }, index, all) => {
+      const above = under !== all[index - 1]?.under && under;
+      const heading = lines(above && `${above}:`, section);
+      return lines(total > 1 && `Section ${from + index} of ${total}`, quotation(`${heading}\n\n${text}`));
+    }),
+    labelledQuotation("Sections without text", document.empty_sections.join(", ")),
   );
 }
 

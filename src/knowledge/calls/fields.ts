@@ -5,7 +5,8 @@ import { REQUEST_LIMITS } from "../limits.ts";
 import type { Actor } from "../model/access.ts";
 
 /** The regex rules out the NUL character, which PostgreSQL cannot store in text. */
-export const textUpTo = (charsMax: number) => z.string().check(z.maxLength(charsMax), z.regex(/^[^\0]*$/));
+export const anyText = z.string().check(z.regex(/^[^\0]*$/));
+export const textUpTo = (charsMax: number) => anyText.check(z.maxLength(charsMax));
 
 /** A name or an id. */
 export const name = textUpTo(REQUEST_LIMITS.nameChars);

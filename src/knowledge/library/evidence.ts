@@ -8,6 +8,9 @@ export const viewParameters = ({ namespaces, own }: LibraryView): unknown[] => [
 export const IN_VIEW =
   "shelf.namespace = ANY($1::text[]) AND (shelf.visibility = 'team' OR shelf.library_id = ANY($2::text[]))";
 
+/** Of several documents with one id, the first namespace's wins, and within it the caller's own library's. */
+export const DOCUMENT_PRECEDENCE = "array_position($1, namespace), library_id != ALL($2), shelf.id";
+
 /** Limits the sections from one document, so that a long document cannot crowd out another that disagrees. */
 export const sectionsPerDocument = (limit: number): number => Math.max(3, Math.floor(limit / 10));
 

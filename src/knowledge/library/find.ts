@@ -5,6 +5,7 @@ import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import {
   candidateCountFor,
+  DOCUMENT_PRECEDENCE,
   EVIDENCE_COLUMNS,
   IN_VIEW,
   IS_SUPPORTED,
@@ -75,10 +76,7 @@ export const libraryFindCall = defineCall({
   },
 });
 
-/**
- * Gives every section of one document. If several partitions in view have that id, the first namespace wins,
- * and within it the caller's own library.
- */
+/** Gives every indexed section of one document. */
 export const libraryReadCall = defineCall({
   name: "libraryRead",
   needs: "read",
@@ -88,7 +86,7 @@ export const libraryReadCall = defineCall({
     return db.query(
       `SELECT ${EVIDENCE_COLUMNS} FROM (
        SELECT shelf.* FROM library_shelves AS shelf JOIN library_documents AS document ON shelf_id = shelf.id
-       WHERE ${IN_VIEW} AND document.id = $3 ORDER BY array_position($1, namespace), library_id != ALL($2), shelf.id LIMIT 1
+       WHERE ${IN_VIEW} AND document.id = $3 ORDER BY ${DOCUMENT_PRECEDENCE} LIMIT 1
      ) AS shelf JOIN library_sections AS section ON shelf_id = shelf.id AND document_id = $3
      WHERE ${IS_SUPPORTED} ORDER BY position`,
       [...viewParameters(view), id],

@@ -27,6 +27,15 @@ interface Partition {
   nextNumber: number;
 }
 
+const outlineSection = z.object({
+  heading: shortName,
+  under: z.optional(shortName),
+  remark: z.optional(shortName),
+  parts: z.array(shortName),
+  text: z.union([field.anyText, z.array(field.anyText)]),
+  cites: z.array(shortName),
+});
+
 const documentField = z.extend(documentKeyField, {
   visibility: z.enum(VISIBILITIES),
   revision: shortName,
@@ -40,6 +49,7 @@ const documentField = z.extend(documentKeyField, {
     claimLevel: z.optional(field.name),
   }),
   sections: z.array(z.object({ name: shortName, text: field.longText, cites: z.array(shortName) })),
+  outline: z.optional(z.array(outlineSection)),
 });
 
 type NewSection = ReturnType<typeof sectionsOf>[number];
@@ -138,7 +148,8 @@ function redactDocument(document: IndexedDocument, token: TokenScope): IndexedDo
     name: token.redact(section.name),
     text: token.redact(section.text),
   }));
-  return { ...document, head: token.redact(document.head), sections };
+  const outline = document.outline?.map(({ cites, ...texts }) => ({ ...token.redact(texts), cites }));
+  return { ...document, head: token.redact(document.head), sections, outline };
 }
 
 async function partitionFor(
@@ -194,9 +205,9 @@ async function replaceHeads(
     ids,
   ]);
   await db.query(
-    `INSERT INTO library_documents SELECT $1, id, revision, head
-     FROM jsonb_to_recordset($2::text::jsonb) AS given (id text, revision text, head jsonb)`,
-    [partition.id, JSON.stringify(documents.map(({ id, revision, head }) => ({ id, revision, head })))],
+    `INSERT INTO library_documents SELECT $1, id, revision, head, outline
+     FROM jsonb_to_recordset($2::text::jsonb) AS given (id text, revision text, head jsonb, outline jsonb)`,
+    [partition.id, JSON.stringify(documents.map(({ sections, ...stored }) => stored))],
   );
 }
 

@@ -40,12 +40,31 @@ export interface IndexedSection {
   cites: string[];
 }
 
+/** One section as its file has it. The index cuts a long one into parts, and leaves some out altogether. */
+export interface OutlineSection {
+  heading: string;
+  /** The heading above it, if it is a subsection. */
+  under?: string;
+  /** Who wrote it or that it is outdated, if a reader should know. */
+  remark?: string;
+  /** The names of the indexed sections that were made of it. */
+  parts: string[];
+  /**
+   * Its text. If its parts hold that word for word, only what lies before, between and after them, so that a
+   * document is not stored twice.
+   */
+  text: string | string[];
+  cites: string[];
+}
+
 export interface IndexedDocument extends DocumentKey {
   visibility: Visibility;
   /** This changes whenever the document's content does. */
   revision: string;
   head: DocumentHead;
   sections: IndexedSection[];
+  /** An older client does not send this. */
+  outline?: OutlineSection[];
 }
 
 export type SectionUse = "returned" | LibraryVerdict;

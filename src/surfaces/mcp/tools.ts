@@ -26,13 +26,9 @@ import {
   pitfallVerify,
 } from "../../guides/pitfalls/operations/change.ts";
 import { pitfallDraft } from "../../guides/pitfalls/operations/draft.ts";
-import {
-  consolidate,
-  pitfallList,
-  pitfallShow,
-  pitfallValidate,
-} from "../../guides/pitfalls/operations/read.ts";
+import { consolidate, pitfallValidate } from "../../guides/pitfalls/operations/read.ts";
 import { rulesList } from "../../guides/pitfalls/operations/rules.ts";
+import { pitfallList, pitfallShow } from "../../guides/pitfalls/operations/show-and-list.ts";
 import {
   renderChanged,
   renderDrafted,
@@ -185,7 +181,13 @@ const TOOL_SETS: Record<string, readonly McpTool[]> = {
   library: [
     toolFor(ask, { effect: "reads", omit: ["limit"], render: renderAnswer }),
     toolFor(libraryList, { effect: "reads", render: renderLibrary }),
-    toolFor(libraryShow, { effect: "reads", render: renderDocument }),
+    // Any one section must fit in an answer, so that `from` reaches all of a card.
+    toolFor(libraryShow, {
+      effect: "reads",
+      omit: ["chars"],
+      defaults: { chars: 5000 },
+      render: renderDocument,
+    }),
     toolFor(libraryEdit, { effect: "overwrites", omit: ["visibility"], render: renderEdited }),
     toolFor(libraryFeedback, { effect: "adds", render: renderCounts }),
     toolFor(libraryAbsorb, { effect: "reads", omit: ["yes", "card"], render: renderProposals }),

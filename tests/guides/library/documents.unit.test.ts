@@ -8,6 +8,7 @@ import {
   InvalidDocument,
   LibraryDocument,
 } from "../../../src/guides/library/documents/document.ts";
+import { textAround, wholeText } from "../../../src/guides/library/documents/outline.ts";
 import { splitIntoParts } from "../../../src/guides/library/documents/sentences.ts";
 
 const PIECES = [
@@ -78,4 +79,36 @@ test("a long section is cut into parts that fit, and nothing is lost", () => {
     expect(parts.filter((part) => part.length > charsMax || !part.isWellFormed())).toEqual([]);
   });
   fc.assert(property, { numRuns: 500 });
+});
+
+test("a section that the index has cut into parts is put together again exactly", () => {
+  const texts = fc
+    .array(fc.constantFrom(...PIECES), { maxLength: 80 })
+    .map((pieces) => `a${pieces.join("")}`);
+  fc.assert(
+    fc.property(
+      texts,
+      fc.integer({ min: 4, max: 40 }),
+      fc.integer({ min: 40, max: 200 }),
+      (text, partChars, pieceChars) => {
+        const parts = splitIntoParts(text, partChars).map((part, index) => ({
+          name: String(index),
+          text: part,
+        }));
+        const section = {
+          heading: "",
+          cites: [],
+          parts: parts.map(({ name }) => name),
+          text: textAround(text, parts),
+        };
+        expect([...section.text].join("").trim(), "no word is stored twice").toBe("");
+        const byName = new Map(parts.map((part) => [part.name, part.text]));
+        const pieces = wholeText(section, byName, pieceChars);
+        expect(pieces.map((piece) => piece.text).join("")).toBe(text);
+        for (const piece of pieces)
+          for (const { name, at } of piece.parts)
+            expect(piece.text.startsWith(byName.get(name), at)).toBe(true);
+      },
+    ),
+  );
 });

@@ -93,7 +93,7 @@ onServer("a shared folder", () => {
     const [{ id }] = (await add({ "book.md": chapters.join("\n\n") })).cards;
     const { call } = await connect(box, cwd, { env, flags: ["--tools", "library"] });
     expect(await call("library_show", { id })).not.toContain("Chapter 12");
-    expect(await call("library_show", { id, from: 11 })).toContain("Section 12 of 12\n> Chapter 12");
-    expect(await call("library_show", { id, from: 13 }, { isError: true })).toContain("the last is 12");
+    expect(await call("library_show", { id, from: 14 })).toContain("Section 15 of 15\n> Chapter 12");
+    expect(await call("library_show", { id, from: 16 }, { isError: true })).toContain("the last is 15");
   });
 });

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { describe } from "vitest";
 import { newTeam } from "../../knowledge/team/support.ts";
 import { hasServer } from "../../support/engines.ts";
-import { filesIn, writeFiles } from "../../support/scratch.ts";
+import { filesIn, times, writeFiles } from "../../support/scratch.ts";
 
 /** These suites run against a PostgreSQL server, which is quicker because no daemon has to start. */
 export const onServer = describe.skipIf(!hasServer);
@@ -14,6 +14,13 @@ export const NOTES = {
   "review.md": "# Kestrel review\n\nKestrel is released to fifty hosts at a time. Slow releases hurt us.\n",
   "lunch.md": "# Canteen\n\nThe canteen closes at two, and serves soup on Fridays.\n",
 };
+
+/** The index cuts this into many parts. */
+export const LONG_TABLE = [
+  "| Service | Port | Owner |",
+  "| --- | --- | --- |",
+  ...times(300, (index) => `| service${index} | ${8000 + index} | platform team |`),
+].join("\n");
 
 export const sourcesOf = ({ matches }) => [...new Set(matches.map(({ source }) => basename(source)))].sort();
 

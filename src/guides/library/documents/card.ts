@@ -56,13 +56,26 @@ export interface LibraryCard {
    * All authored sections that have text, including those that a person added, but without `METADATA_FIELDS`.
    */
   authored: DocumentSection[];
+  /**
+   * Every section in the file's order, with its share of `authored`. The source's text has `isSource` and no
+   * body, as it is in `source`.
+   */
+  sections: (DocumentSection & { authoredText: string; isSource: boolean })[];
   claimLevel: string | undefined;
   missing: LibraryCardField[];
 }
 
+/** Puts the text above the first heading, if there is any, before the sections as one of them. */
+export function sectionsWithIntro({
+  intro,
+  sections,
+}: Pick<LibraryDocument, "intro" | "sections">): DocumentSection[] {
+  return intro ? [{ heading: DEFAULT_HEADING, body: intro }, ...sections] : sections;
+}
+
 export function parseLibraryCard(document: LibraryDocument): LibraryCard {
-  const { intro, sections } = splitAtHeadings(3, document.section(SOURCE_TEXT_HEADING)?.body ?? "");
-  const source = [{ heading: DEFAULT_HEADING, body: intro }, ...sections]
+  const sourceSection = document.section(SOURCE_TEXT_HEADING);
+  const source = sectionsWithIntro(splitAtHeadings(3, sourceSection?.body ?? ""))
     .filter(({ body }) => body)
     .map(({ heading, body }) => ({ heading, body: unquoted(body) }));
   const sourceText = oneLine(source.map(({ body }) => body).join(" "));
@@ -81,14 +94,19 @@ export function parseLibraryCard(document: LibraryDocument): LibraryCard {
   ]);
   const texts = Object.fromEntries(entries) as LibraryCard["texts"];
   const skipped = [SOURCE_TEXT_HEADING, ...METADATA_FIELDS.map((field) => CARD_SECTIONS[field])];
-  const authored = [{ heading: DEFAULT_HEADING, body: document.intro }, ...document.sections]
-    .filter((section) => !skipped.some((heading) => hasHeading(section, heading)))
-    .map(({ heading, body }) => ({ heading, body: withoutQuotations(body) }))
-    .filter(({ body }) => body);
+  const sections = sectionsWithIntro(document).map((section) => ({
+    heading: section.heading,
+    body: section === sourceSection ? "" : section.body,
+    authoredText: skipped.some((heading) => hasHeading(section, heading))
+      ? ""
+      : withoutQuotations(section.body),
+    isSource: section === sourceSection,
+  }));
+  const authored = sections.flatMap(({ heading, authoredText: body }) => (body ? { heading, body } : []));
   const stated = /\p{L}+/u.exec(texts.claim_level)?.[0].toLowerCase();
   const claimLevel = CLAIM_LEVELS.find((level) => level === stated);
   const missing = REQUIRED_FIELDS.filter((field) => !(field === "claim_level" ? claimLevel : texts[field]));
-  return { texts, source, authored, claimLevel, missing };
+  return { texts, source, authored, sections, claimLevel, missing };
 }
 
 export function setCardTexts(document: LibraryDocument, texts: LibraryCardTexts): void {

@@ -12,6 +12,14 @@ export interface DocumentSection {
   body: string;
 }
 
+/** A section of a card, topic or trace as a person reads it, with the form in which searches find it, if any. */
+export interface FileSection extends DocumentSection {
+  under?: string;
+  remark?: string;
+  indexed?: DocumentSection;
+  cites?: string[];
+}
+
 export type FrontMatterValue = string | readonly string[] | Record<string, string> | undefined;
 
 /**

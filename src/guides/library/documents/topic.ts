@@ -2,9 +2,10 @@
 // sections (in topics/write-statements.ts), and everything else in the file is the user's. The front matter
 // field `cards` maps the id of each quoted card to the revision that was quoted.
 import { fromInline } from "../../../core/text/markdown.ts";
-import { DEFAULT_HEADING } from "./card.ts";
+import { sectionsWithIntro } from "./card.ts";
 import {
   type DocumentSection,
+  type FileSection,
   hasHeading,
   joinWithHeadings,
   type LibraryDocument,
@@ -22,7 +23,7 @@ const CARD_LINK = /(?<!\\)\[((?:\\.|[^\]\\\n])*)\]\(\S+ "([^"\s]+)"\)/g;
 const isGenerated = (section: DocumentSection): boolean =>
   [CONFLICTS_HEADING, STATEMENTS_HEADING].some((heading) => hasHeading(section, heading));
 
-const cardsLinkedIn = (body: string): string[] => [
+export const cardsLinkedIn = (body: string): string[] => [
   ...new Set([...body.matchAll(CARD_LINK)].map(([, , id = ""]) => id)),
 ];
 
@@ -54,23 +55,26 @@ export const isBlankTopic = (document: LibraryDocument): boolean =>
   !document.intro && document.sections.length === 0;
 
 /**
- * A topic's sections as they are indexed. Each generated section lists its cards in `cites`, as
- * `ID@REVISION`, so that a search can withhold it once one of those cards has changed.
+ * A topic's sections. Each generated one lists its cards in `cites`, as `ID@REVISION`, so that it can be
+ * withheld once one of those cards has changed.
  */
-export function topicSections(document: LibraryDocument): (DocumentSection & { cites?: string[] })[] {
+export function topicSections(document: LibraryDocument): FileSection[] {
   const revisions = document.map("cards");
-  return [{ heading: DEFAULT_HEADING, body: document.intro }, ...document.sections].flatMap((section) => {
-    if (!isGenerated(section)) return section;
+  return sectionsWithIntro(document).flatMap((section): FileSection[] => {
+    if (!isGenerated(section)) return [{ ...section, indexed: section }];
     const { intro, sections } = splitAtHeadings(3, section.body);
-    return [{ heading: section.heading, body: intro }, ...sections].map(({ heading, body }) => {
-      const plain = asLines(body).replace(CARD_LINK, "$2, $1");
-      return {
-        heading,
-        body: fromInline(plain),
-        cites: cardsLinkedIn(body).map((id) => `${id}@${revisions[id] ?? ""}`),
-      };
-    });
+    const lead = intro ? [{ heading: section.heading, body: intro }] : [];
+    return [...lead, ...sections.map((one) => ({ ...one, under: section.heading }))].map((one) => ({
+      ...one,
+      indexed: { heading: one.heading, body: fromInline(asLines(one.body).replace(CARD_LINK, "$2, $1")) },
+      cites: cardsLinkedIn(one.body).map((id) => `${id}@${revisions[id] ?? ""}`),
+    }));
   });
+}
+
+/** Rewrites each link to a card. `label` is the link's Markdown, which names a section and a claim level. */
+export function replaceCardLinks(text: string, rewrite: (id: string, label: string) => string): string {
+  return text.replace(CARD_LINK, (_, label: string, id: string) => rewrite(id, label));
 }
 
 /** Turns a conflict's table into a list with one claim per line, which is easier for an agent to read. */

@@ -40,10 +40,10 @@ export function* documentBatches(
  * Returns undefined if the file has become invalid, or has changed its id or visibility, since it was
  * catalogued. The next refresh picks up that change.
  */
-function readIfUnchanged(
+export function readIfUnchanged(
   { folder, redactStored }: Library,
   entry: CatalogueEntry,
-): IndexedDocument | undefined {
+): Required<IndexedDocument> | undefined {
   try {
     const document = toIndexedDocument(
       entry.kind,
