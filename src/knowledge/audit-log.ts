@@ -8,6 +8,7 @@ import { TOKEN_LIMITS_MAX } from "./limits.ts";
 import type { Actor } from "./model/access.ts";
 import type { AuditAction, AuditEntry } from "./model/audit.ts";
 import { isoText } from "./sql/expressions.ts";
+import { PROJECT_TITLE } from "./sql/project-title.ts";
 
 /**
  * Adds an entry to the audit log. `subject` must name failures and fixes only by id, so that no forgotten
@@ -30,6 +31,24 @@ export async function audit(
 }
 
 /**
+ * The `AuditLink`s of the row `entry`. They are sought only in the entry's own project, which its reader may
+ * see. What "forgot" names is never sought: if that failure has happened again, its new record is not what
+ * was forgotten.
+ */
+const LINKS = `(SELECT coalesce(jsonb_agg(link), '[]') FROM (
+  SELECT 'failure' AS kind, fingerprint AS id, headline AS title FROM (
+    SELECT fingerprint FROM fixes WHERE id = substring(subject FROM '^fix ([^ ,]+)')
+    UNION ALL
+    SELECT coalesce((
+      SELECT fingerprint FROM former_fingerprints WHERE (project_id, former) = (entry.project_id, linked) AND is_heir LIMIT 1
+    ), linked) FROM string_to_table(subject, ' and ') AS linked WHERE action IN ('linked', 'unlinked')
+  ) AS named JOIN failures USING (fingerprint) WHERE project_id = entry.project_id
+  UNION ALL
+  SELECT 'case', id, snapshot ->> 'title' FROM cases
+  WHERE (project_id, id) = (entry.project_id, substring(subject FROM '^case (.+)'))
+) AS link)`;
+
+/**
  * Lists the audit log, newest first. Null for `scopeIds` means all projects and the knowledge base itself.
  */
 export const auditCall = defineCall({
@@ -48,10 +67,12 @@ export const auditCall = defineCall({
   },
   run({ db }, { scopeIds, limit, offset = 0 }): Promise<AuditEntry[]> {
     return db.query(
-      `SELECT ${isoText("at")} AS at, agent, machine, token, action, subject,
-       CASE WHEN project_id != '${GLOBAL_SCOPE}' THEN name END AS project
-     FROM audit JOIN projects ON projects.id = project_id
-     WHERE $1::text[] IS NULL OR project_id = ANY($1) ORDER BY audit.at DESC, audit.id LIMIT $2 OFFSET $3`,
+      `SELECT ${isoText("at")} AS at, agent, machine, token, action, subject, ${LINKS} AS links,
+         CASE WHEN project_id != '${GLOBAL_SCOPE}' THEN name END AS project,
+         CASE WHEN project_id != '${GLOBAL_SCOPE}' THEN ${PROJECT_TITLE} END AS project_title
+       FROM (
+         SELECT * FROM audit WHERE $1::text[] IS NULL OR project_id = ANY($1) ORDER BY at DESC, id LIMIT $2 OFFSET $3
+       ) AS entry JOIN projects ON projects.id = project_id ORDER BY entry.at DESC, entry.id`,
       [scopeIds, limit, offset],
     );
   },

@@ -14,6 +14,7 @@ import { setLinkCall } from "./failures/links.ts";
 import { awaitingReviewCall, fixesCall } from "./fixes/fixes.ts";
 import { libraryJudgeCall, libraryReturnedCall } from "./library/counts.ts";
 import { libraryFindCall, libraryReadCall } from "./library/find.ts";
+import { libraryOutlineCall, libraryTitlesCall } from "./library/outlines.ts";
 import { libraryOpenCall, libraryPutCall } from "./library/put.ts";
 import {
   libraryEmbedCall,
@@ -21,6 +22,7 @@ import {
   libraryTidyCall,
   libraryUnembeddedCall,
 } from "./library/vectors.ts";
+import { projectsByFolderCall } from "./projects/folders.ts";
 import {
   findProjectCall,
   linkProjectCall,
@@ -48,6 +50,7 @@ export const KNOWLEDGE_CALLS = [
   verifyCall,
   // Projects
   findProjectCall,
+  projectsByFolderCall,
   projectsCall,
   projectNamesCall,
   placeProjectCall,
@@ -102,6 +105,8 @@ export const KNOWLEDGE_CALLS = [
   libraryPutCall,
   libraryFindCall,
   libraryReadCall,
+  libraryOutlineCall,
+  libraryTitlesCall,
   libraryNearestCall,
   libraryUnembeddedCall,
   libraryEmbedCall,

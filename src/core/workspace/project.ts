@@ -2,7 +2,7 @@
 // same project.
 
 import { existsSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Board } from "../../../coord/board.ts";
 import { defineFact, type Fact } from "../../../coord/facts.ts";
 import { ifWritable } from "../../../coord/fault.ts";
@@ -11,8 +11,9 @@ import { realPath } from "../files/paths.ts";
 import { normaliseOrigin } from "../git/origin.ts";
 import { findRepository, gitIn, type Repository } from "../git/repository.ts";
 import { PROJECT_NAME_CHARS_MAX } from "../limits.ts";
+import { oneLine } from "../text/text.ts";
 import { DAY } from "../time/duration.ts";
-import { nameFromRoot, provisionalName } from "./project-names.ts";
+import { isGeneratedName, nameFromRoot, provisionalName } from "./project-names.ts";
 import type { Workspace } from "./workspace.ts";
 
 // Asking git is slow, and for root commits it walks the whole history. So the answers are cached on the
@@ -26,7 +27,7 @@ const ROOTS_MAX = 50;
 const LOCAL_CLONES_MAX = 3;
 
 /**
- * The setting `project`, or else the origin, or else the root commit. A folder's name is never used, since
+ * The setting `project`, or else the origin, or else the root commit. A folder's name is only shown, since
  * unrelated projects share those.
  */
 export function projectName(workspace: Workspace): string {
@@ -36,6 +37,22 @@ export function projectName(workspace: Workspace): string {
   const [root] = rootCommits(workspace);
   if (root) return nameFromRoot(root);
   return provisionalFact.read(board) ?? remember(board, provisionalFact, provisionalName(randomId()));
+}
+
+/** What people call the project. Unlike its name, this identifies nothing. */
+export const projectTitle = (workspace: Workspace): string =>
+  projectFolder(workspace) ?? projectName(workspace);
+
+/**
+ * For a project whose name is generated, the name of its main worktree's folder, which all its worktrees
+ * agree on. A bare repository `shop.git` and one hidden in `shop/.bare` are both "shop".
+ */
+export function projectFolder(workspace: Workspace): string | undefined {
+  const { repository } = workspace;
+  if (!repository || !isGeneratedName(projectName(workspace))) return undefined;
+  const { commonDir } = repository;
+  const folder = basename(commonDir).startsWith(".") ? dirname(commonDir) : commonDir;
+  return storedName(workspace, oneLine(basename(folder, ".git"))) || undefined;
 }
 
 export function projectOrigin(workspace: Workspace): string | undefined {

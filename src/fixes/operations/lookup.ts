@@ -4,12 +4,14 @@
 import { WaysignError } from "../../core/errors.ts";
 import { normaliseOrigin } from "../../core/git/origin.ts";
 import type { Context } from "../../core/operations/context.ts";
+import { listed } from "../../core/text/text.ts";
 import type { KnowledgeContext, ProjectKnowledge } from "../../knowledge/context.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import type { Occurrence } from "../../knowledge/model/events.ts";
 import type { FailureDetail } from "../../knowledge/model/failures.ts";
 import type { Fix } from "../../knowledge/model/fixes.ts";
 import type { Project } from "../../knowledge/model/sync.ts";
+import { noneIfUnknownCall } from "../../knowledge/remote/older-service.ts";
 import { failureOnBoard } from "../board-copy/failures/failures.ts";
 import { fixById, fixesFor } from "../board-copy/fixes/fix-copy.ts";
 
@@ -61,11 +63,21 @@ export async function findFailure(
 export async function findProject(knowledge: Knowledge, name: string): Promise<Project> {
   const project =
     (await knowledge.findProject({ name: normaliseOrigin(name) ?? name })) ??
-    (await knowledge.findProject({ name }));
+    (await knowledge.findProject({ name })) ??
+    (await projectInFolder(knowledge, name));
   if (project) return project;
   throw new WaysignError("unknown_project", {
     message: "The knowledge base has no project of that name.",
     next: "Use the name that `waysign status` shows in that project, after a `waysign sync` there.",
+  });
+}
+
+async function projectInFolder(knowledge: Knowledge, folder: string): Promise<Project | undefined> {
+  const projects = await knowledge.projectsByFolder({ folder }).catch(noneIfUnknownCall);
+  if (projects.length <= 1) return projects[0];
+  throw new WaysignError("unknown_project", {
+    message: `Several projects have a folder of that name: ${listed(projects.map(({ name }) => name))}.`,
+    next: "Name one of these. In its folder, `waysign status --json` shows which it is.",
   });
 }
 

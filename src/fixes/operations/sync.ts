@@ -4,6 +4,7 @@ import { WaysignError } from "../../core/errors.ts";
 import { PROJECT_NAME_CHARS_MAX } from "../../core/limits.ts";
 import { flag, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
+import { isGeneratedName } from "../../core/workspace/project-names.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { prepareMove } from "../sync/prepare-move.ts";
 import { sync as syncBoard } from "../sync/sync.ts";
@@ -56,6 +57,6 @@ export const projectLink = defineOperation({
     const into = await findProject(knowledge, name);
     const project = await knowledge.linkProject({ projectId, intoId: into.id, actor: context.actor });
     await context.synced();
-    return { project: project.name };
+    return { project: project.name, project_title: isGeneratedName(project.name) ? name : project.name };
   },
 });

@@ -9,7 +9,7 @@ import { eventAt, lastPosition, markAllUnsent } from "../../../coord/outbox.ts";
 import { purgeErasedText, requestPurge } from "../../../coord/purge.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { senderOf } from "../../core/workspace/caller/sender.ts";
-import { projectName, projectOrigin, rootCommits } from "../../core/workspace/project.ts";
+import { projectFolder, projectName, projectOrigin, rootCommits } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { KnowledgeConnection } from "../../knowledge/connect.ts";
 import type { JoinRequest, JoinResponse } from "../../knowledge/model/sync.ts";
@@ -30,8 +30,13 @@ export interface BoardBinding {
   mayWrite: boolean;
 }
 
-export function identityOf(workspace: Workspace): Pick<JoinRequest, "name" | "origin" | "roots"> {
-  return { name: projectName(workspace), origin: projectOrigin(workspace), roots: rootCommits(workspace) };
+export function identityOf(workspace: Workspace): Pick<JoinRequest, "name" | "origin" | "roots" | "folder"> {
+  return {
+    name: projectName(workspace),
+    origin: projectOrigin(workspace),
+    roots: rootCommits(workspace),
+    folder: projectFolder(workspace),
+  };
 }
 
 /** Joins the knowledge base. It refuses one other than the board's own, unless `mayMove` is set. */

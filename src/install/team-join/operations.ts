@@ -16,6 +16,7 @@ import {
 import { saveMapping, saveSecret, secretLine } from "../../core/settings/save.ts";
 import { plural } from "../../core/text/text.ts";
 import { mappedName, withSecret } from "../../core/workspace/knowledge-location.ts";
+import { projectFolder } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { identityOf } from "../../fixes/sync/binding.ts";
 import { prepareMove } from "../../fixes/sync/prepare-move.ts";
@@ -29,6 +30,8 @@ import { describeSharing, shareTasksIfWanted, taskTotal } from "./shared-tasks.t
 
 export interface JoinPlan extends RecordCounts {
   project: string;
+  /** What people call the project, if it has no remote. */
+  folder: string | null;
   from: string | null;
   to: string;
   /** The number of events in the board's outbox that no knowledge base has received. */
@@ -79,6 +82,7 @@ export const teamJoin = defineOperation({
     const { user, secrets } = workspace.config.files;
     const plan: JoinPlan = {
       project,
+      folder: projectFolder(workspace) ?? null,
       from: history?.connection.address ?? null,
       to: target.address,
       ...(history?.counts ?? { failures: 0, occurrences: 0, fixes: 0 }),
@@ -119,6 +123,7 @@ export const teamJoin = defineOperation({
 
 export function describePlan({
   project,
+  folder,
   from,
   to,
   failures,
@@ -131,7 +136,8 @@ export function describePlan({
 }: JoinPlan): string {
   const held = `${plural(failures, "failure")}, ${plural(occurrences, "occurrence")} and ${plural(fixes, "fix", "fixes")}`;
   return [
-    `Project: ${project}`,
+    // The generated name is shown too, since that is what the settings and a token's limit must name.
+    `Project: ${folder ? `${folder} (${project})` : project}`,
     `To: ${to}`,
     from
       ? `History: ${held}, with their excerpts, diffs and votes, from ${from}`

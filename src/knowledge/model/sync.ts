@@ -35,6 +35,8 @@ export interface JoinRequest {
   name: string;
   origin?: string;
   roots: string[];
+  /** The folder's name of a project that has no remote. It is only shown, and places no board. */
+  folder?: string;
   machineId?: string;
   /** The ids of the tombstones that the board has already applied. */
   applied?: string[];

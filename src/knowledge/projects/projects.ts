@@ -19,11 +19,14 @@ import type { Actor } from "../model/access.ts";
 import { type ProjectRecord, projectRecord } from "../model/backup-records.ts";
 import type { JoinRequest, Project } from "../model/sync.ts";
 import { lockNames } from "../sql/locks.ts";
+import { PROJECT_TITLE } from "../sql/project-title.ts";
+import { addFolder, isNewFolder } from "./folders.ts";
 import { mergeProjects } from "./merge.ts";
 
 interface StoredProject extends Project {
   roots: string[];
   origins: string[];
+  folders: string[];
 }
 
 interface Placement {
@@ -31,7 +34,7 @@ interface Placement {
   nameIsTaken: boolean;
 }
 
-const SELECT_PROJECT = "SELECT projects.id, projects.name, roots, origins FROM projects";
+const SELECT_PROJECT = "SELECT projects.id, projects.name, roots, origins, folders FROM projects";
 
 async function projectByName(db: Queryable, name: string): Promise<StoredProject | undefined> {
   const sql = `${SELECT_PROJECT} JOIN project_names ON project_id = id WHERE project_names.name = $1`;
@@ -123,10 +126,11 @@ async function place(transaction: Transaction, request: JoinRequest): Promise<Pl
   return { project, nameIsTaken: true };
 }
 
-function knowsAll({ roots, origins }: StoredProject, request: JoinRequest): boolean {
+function knowsAll({ roots, origins, folders }: StoredProject, request: JoinRequest): boolean {
   return (
     request.roots.every((root) => roots.includes(root)) &&
-    (!request.origin || origins.includes(request.origin))
+    (!request.origin || origins.includes(request.origin)) &&
+    !isNewFolder(folders, request.folder)
   );
 }
 
@@ -157,9 +161,10 @@ function create(transaction: Transaction, name: string): Promise<Project> {
   return queryRow<Project>(transaction, sql, [projectIdFor(name), name]);
 }
 
-/** Adds the board's name, roots and origin to the project, and shows that name unless it is less readable. */
+/** Adds the board's name, roots, origin and folder to the project, and shows that name unless it is less readable. */
 async function addAlias(transaction: Transaction, project: Project, request: JoinRequest): Promise<Project> {
-  const { name, origin, roots, by } = request;
+  const { name, origin, roots, folder, by } = request;
+  if (folder) await addFolder(transaction, project.id, folder);
   const added = await transaction.query(
     "INSERT INTO project_names (name, project_id) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING name",
     [name, project.id],
@@ -189,8 +194,10 @@ const hasRealName = ({ name }: Project): boolean => readability(name) > readabil
 const actorOf = ({ by }: JoinRequest): Actor => ({ ...by, agent: "waysign" });
 
 async function merge(transaction: Transaction, from: Project, into: Project, actor: Actor): Promise<void> {
+  const titleSql = `SELECT ${PROJECT_TITLE} AS title FROM projects WHERE id = $1`;
+  const { title } = await queryRow<{ title: string }>(transaction, titleSql, [from.id]);
   await mergeProjects(transaction, from.id, into.id);
-  await audit(transaction, into.id, actor, "merged", `project ${from.name}`);
+  await audit(transaction, into.id, actor, "merged", `project ${title}`);
 }
 
 /** Merges one project into another, because a person has declared that they are the same. */

@@ -27,6 +27,7 @@ const joinInput: z.ZodMiniType<JoinRequest> = z.object({
   name: field.name,
   origin: z.optional(field.name),
   roots: field.names(TOKEN_LIMITS_MAX),
+  folder: z.optional(field.name),
   machineId: z.optional(field.name),
   applied: z.optional(field.names(BOARD_TOMBSTONES_MAX)),
   packagesDigest: z.optional(field.name),
@@ -49,7 +50,8 @@ export const joinCall = defineCall({
     await token.requireProjectName(name);
     const confinedTo =
       token.access === "read" ? "read" : (request.confinedTo ?? (token.isLimited ? "name" : undefined));
-    return { ...request, name, origin, confinedTo, by: token.authenticate({}) };
+    const folder = token.redact(request.folder);
+    return { ...request, name, origin, folder, confinedTo, by: token.authenticate({}) };
   },
   async run({ db }, request): Promise<JoinResponse> {
     const { boardId, machineId = "", applied } = request;

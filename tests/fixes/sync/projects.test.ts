@@ -1,4 +1,7 @@
+import { renameSync } from "node:fs";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
+import { projectTitle } from "../../../src/core/workspace/project.ts";
 import { missingModule, Sandbox } from "../../support/sandbox.ts";
 import { writeFiles } from "../../support/scratch.ts";
 
@@ -65,4 +68,27 @@ test("a clone made from a folder has the name of the repository there", async ()
   const [repo, copy] = [box.repo({}, "git@git.example:team/shop.git"), box.folder("copy")];
   box.git(repo, "clone", repo, copy);
   expect((await box.json(copy, ["status"])).project).toBe("git.example/team/shop");
+});
+
+test("a project without a remote goes by its folder's name, which joins it to no other", async () => {
+  const box = new Sandbox();
+  const [repo, outside] = [box.repo({}, null), box.folder("outside")];
+  const folder = basename(repo);
+  const bare = join(box.folder("bare"), "till.git");
+  box.git(repo, "clone", "--bare", repo, bare);
+  const places = [repo, box.worktree(repo, "feature"), bare, box.repo()];
+  const titles = await Promise.all(places.map(async (cwd) => projectTitle(await box.workspace(cwd))));
+  expect(titles).toEqual([folder, folder, "till", expect.stringMatching(/^git\.example/)]);
+
+  const fix = await box.recordWithFix(repo, missingModule("zod"), "Install it");
+  await box.json(repo, ["approve", fix.id, "--yes"]);
+  const { entries } = await box.json(repo, ["audit", "--all-projects"]);
+  expect(entries).toMatchObject([{ project: expect.stringMatching(/^root:/), project_title: folder }]);
+  expect(await failuresIn(box, outside, "--project", folder)).toBe(1);
+
+  const namesake = join(box.folder("elsewhere"), folder);
+  renameSync(box.repo({ "other.txt": "" }, null), namesake);
+  expect(await failuresIn(box, namesake)).toBe(0);
+  const { error } = await box.json(outside, ["stats", "--project", folder], { exit: 5 });
+  expect(error.message).toContain(entries[0].project);
 });

@@ -31,6 +31,7 @@ const RIGHTS = [
   ["schema", "read", "anything", () => ({})],
   ["retention", "read", "anything", () => ({})],
   ["findProject", "read", "anything", (name) => ({ name })],
+  ["projectsByFolder", "read", "anything", (folder) => ({ folder })],
   ["projectNames", "read", "own project", inProject()],
   ["join", "read", "own project", (name) => ({ boardId: "b", name, roots: [] })],
   ["join", "read", "own project", inProject({ boardId: "b", name: "shop", roots: [] })],
@@ -94,6 +95,8 @@ const RIGHTS = [
   ["libraryFind", "read", "anything", () => ({ view, text: "t", limit: 1 })],
   ["libraryNearest", "read", "anything", () => ({ view, embedding: { model: "m", values: [1] }, limit: 1 })],
   ["libraryRead", "read", "anything", () => ({ view, id: "card" })],
+  ["libraryOutline", "read", "anything", () => ({ view, id: "card" })],
+  ["libraryTitles", "read", "anything", () => ({ view, ids: ["card"] })],
   ["libraryReturned", "read", "anything", () => ({ keys: [section] })],
   ["libraryJudge", "write", "anything", () => ({ verdicts: [{ ...section, verdict: "used" }] })],
   ["libraryOpen", "write", "anything", () => ({ libraryId, empties: true })],
@@ -115,6 +118,7 @@ const RIGHTS = [
 const echo = {
   ...Object.fromEntries(KNOWLEDGE_METHODS.map((method) => [method, async (request) => request])),
   projectNames: async ({ projectId }) => [projectId],
+  projectsByFolder: async ({ folder }) => [{ id: folder, name: folder }],
   findProject: async ({ name }) => ({ id: name, name }),
 };
 

@@ -60,6 +60,6 @@ export const commands: CliCommand[] = [
   operationCommand(projectLink, {
     example: "project link git.example/team/shop --yes",
     positional: ["name"],
-    render: ({ project }) => wrap(`This repository is now part of ${project}.`),
+    render: ({ project_title: title }) => wrap(`This repository is now part of ${title}.`),
   }),
 ];
