@@ -11,11 +11,13 @@ import { trend } from "../../../fixes/operations/trend.ts";
 import { libraryList } from "../../../guides/library/operations/cards.ts";
 import { libraryReview } from "../../../guides/library/operations/conversations.ts";
 import { libraryShow } from "../../../guides/library/operations/show-and-feedback.ts";
-import { consolidate, pitfallList, pitfallShow } from "../../../guides/pitfalls/operations/read.ts";
+import { consolidate } from "../../../guides/pitfalls/operations/read.ts";
 import { rulesDemote, rulesPromote } from "../../../guides/pitfalls/operations/rules.ts";
+import { pitfallList, pitfallShow } from "../../../guides/pitfalls/operations/show-and-list.ts";
 import { caseApprove, caseList, caseReject } from "../../../guides/playbooks/operations/cases.ts";
 import { playbookList } from "../../../guides/playbooks/operations/list.ts";
 import { playbookComponents } from "../../../guides/playbooks/operations/lookups.ts";
+import { playbookShow } from "../../../guides/playbooks/operations/show.ts";
 import { config, configSet, configUnset } from "../../../install/config/operations.ts";
 import { daemonStatus } from "../../../knowledge/operations/daemon.ts";
 import { explain } from "../../../recall/operations/explain.ts";
@@ -28,7 +30,11 @@ export const PAGE_OPERATIONS = {
   ...{ consolidate, "pitfall/list": pitfallList, "pitfall/show": pitfallShow },
   ...{ "rules/promote": rulesPromote, "rules/demote": rulesDemote },
   ...{ "library/list": libraryList, "library/show": libraryShow, "library/review": libraryReview },
-  ...{ "playbook/list": playbookList, "playbook/components": playbookComponents },
+  ...{
+    "playbook/list": playbookList,
+    "playbook/show": playbookShow,
+    "playbook/components": playbookComponents,
+  },
   ...{ "case/list": caseList, "case/approve": caseApprove, "case/reject": caseReject },
   ...{ stats, trend, audit },
   ...{ config, "config/set": configSet, "config/unset": configUnset, "daemon/status": daemonStatus },

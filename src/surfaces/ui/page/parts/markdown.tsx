@@ -2,21 +2,49 @@
 // stay plain text and no image is fetched.
 import { decodeHTMLStrict } from "entities/decode";
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
-import type { ComponentChildren, JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { type ComponentChildren, createContext, type JSX } from "preact";
+import { useContext, useMemo } from "preact/hooks";
+import { fromInline } from "../../../../core/text/markdown.ts";
 import { printable } from "../../../../core/text/text.ts";
+import { DOCUMENT_ID, SECTION_MARK } from "../../../../guides/library/reading/link-form.ts";
+import type { TitledDocument } from "../../../../knowledge/library/outlines.ts";
+import { hrefOf } from "../data/links.ts";
 import { Output } from "./text.tsx";
 
-export function Markdown({ text }: { text: string }): JSX.Element {
+/** The library's documents that a text may name by their ids. Each mention of one becomes a link. */
+export const NamedDocuments = createContext<readonly TitledDocument[]>([]);
+
+const AT_DOCUMENT_IDS = new RegExp(`(${DOCUMENT_ID.source})`);
+
+/** With `passageAt`, the block that holds this offset of the text gets the class `passage`. */
+export function Markdown({ text, passageAt }: { text: string; passageAt?: number }): JSX.Element {
   const content = useMemo(() => {
     try {
-      return nodesOf(Lexer.lex(printable(text)));
+      const blocks = Lexer.lex(printable(text));
+      const passage = passageAt === undefined ? undefined : blockAt(blocks, passageAt);
+      return nodesOf(blocks).map((node, index) =>
+        index === passage ? (
+          <div key={index} class="passage">
+            {node}
+          </div>
+        ) : (
+          node
+        ),
+      );
     } catch {
       // Very deep nesting overflows the stack. Such a document is shown as plain text.
       return <Output text={text} />;
     }
-  }, [text]);
+  }, [text, passageAt]);
   return <div class="prose">{content}</div>;
+}
+
+function blockAt(blocks: readonly Token[], offset: number): number {
+  let end = 0;
+  return blocks.findIndex(({ raw, type }) => {
+    end += raw.length;
+    return end > offset && type !== "space";
+  });
 }
 
 function nodesOf(tokens: readonly Token[]): ComponentChildren[] {
@@ -54,9 +82,9 @@ function nodeOf(token: MarkedToken): ComponentChildren {
     case "table":
       return tableOf(token);
     case "link":
-      return linkOf(token, inner);
+      return <Link token={token}>{inner}</Link>;
     case "text":
-      return inner ?? printable(decodeHTMLStrict(token.text));
+      return inner ?? withMentions(printable(decodeHTMLStrict(token.text)));
     case "escape":
       return token.text;
     default:
@@ -99,16 +127,42 @@ function tableOf({ header, rows }: Tokens.Table): JSX.Element {
   );
 }
 
+function withMentions(text: string): ComponentChildren {
+  return text
+    .split(AT_DOCUMENT_IDS)
+    .map((part, index) => (index % 2 ? <Mention key={index} id={part} /> : part));
+}
+
+function Mention({ id }: { id: string }): ComponentChildren {
+  const named = useContext(NamedDocuments).find((one) => one.id === id);
+  return named ? <a href={hrefOf.document(id, named.namespace)}>{named.title}</a> : id;
+}
+
 /**
- * Only http and https addresses become links. A relative link shows its text alone, since the page does not
- * serve the library's files. Any other, such as `javascript:`, is shown as its source.
+ * Only http and https addresses, and the ids of `NamedDocuments`, become links. A relative link shows its text
+ * alone, since the page does not serve the library's files. Any other, such as `javascript:`, is shown as its
+ * source.
  */
-function linkOf({ href, raw }: Tokens.Link, words: ComponentChildren): ComponentChildren {
+function Link({
+  token: { href, raw, text },
+  children,
+}: {
+  token: Tokens.Link;
+  children: ComponentChildren;
+}): ComponentChildren {
+  const named = useContext(NamedDocuments).find(({ id }) => id === href);
+  // A link cannot hold another.
+  const words = <NamedDocuments.Provider value={[]}>{children}</NamedDocuments.Provider>;
+  if (named) {
+    const [label, start] = [fromInline(text), named.title + SECTION_MARK];
+    const section = label.startsWith(start) ? label.slice(start.length) : undefined;
+    return <a href={hrefOf.document(named.id, named.namespace, section)}>{words}</a>;
+  }
   if (/^https?:\/\//i.test(href))
     return (
       <a href={href} title={href} target="_blank" rel="noreferrer">
         {words}
       </a>
     );
-  return /^[\p{L}\p{N}%./_#-]*$/u.test(href) ? words : raw;
+  return /^[\p{L}\p{N}%./_#-]*$/u.test(href) ? children : raw;
 }

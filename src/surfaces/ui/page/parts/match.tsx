@@ -82,7 +82,7 @@ function Content({ match }: { match: AnyMatch }): JSX.Element {
 }
 
 function addressOf(match: AnyMatch): string {
-  if ("section" in match) return hrefOf.document(match.id, match.namespace);
+  if ("section" in match) return hrefOf.document(match.id, match.namespace, match.section);
   if (match.kind !== "playbook") return hrefOf[match.kind](match.id);
   return match.family === null ? hrefOf.component(match.id) : hrefOf.card(match.id);
 }

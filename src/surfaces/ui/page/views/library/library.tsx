@@ -1,15 +1,15 @@
 import type { JSX } from "preact";
-import { LIST_ROWS_MAX } from "../../../../../fixes/limits.ts";
 import type { Result } from "../../data/api.ts";
 import { useQuery, useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
-import { Empty, selectedTab, Table, Tabs, View } from "../../parts/layout.tsx";
-import { MainList, Paged, useAddressedPaging } from "../../parts/paging.tsx";
+import { Empty, selectedTab, Tabs, View } from "../../parts/layout.tsx";
+import { MainList, useAddressedPaging } from "../../parts/paging.tsx";
 import { Loaded, Warnings } from "../../parts/request-state.tsx";
 import { Age, Badge, linksTo } from "../../parts/text.tsx";
 
 const KINDS = { card: "Cards", topic: "Topics", pitfall: "Pitfalls" };
 const DOCUMENT_COLUMNS = ["Title", "Source", "Namespace", "State"];
+const PITFALL_COLUMNS = ["Pitfall", "Status", "Tier", "Hits", "Last hit"];
 const HOW_TO_FILL = { card: "waysign library add docs/", topic: "waysign library absorb" };
 
 export function Library(): JSX.Element {
@@ -87,25 +87,15 @@ function documentRow({
 }
 
 function Pitfalls(): JSX.Element {
+  const { limit, offset } = useAddressedPaging();
   return (
-    <Loaded request={useRequest("pitfall/list", { limit: LIST_ROWS_MAX })}>
-      {({ pitfalls }) => (
-        <div class="panel">
-          {pitfalls.length > 0 ? (
-            <Paged of="pitfalls" items={pitfalls}>
-              {(shown) => (
-                <Table
-                  columns={["Pitfall", "Status", "Tier", "Hits", "Last hit"]}
-                  rows={shown.map(pitfallRow)}
-                />
-              )}
-            </Paged>
-          ) : (
-            <Empty title="There are no pitfalls here.">
-              Write one down with <code>waysign pitfall draft "symptom: fix"</code>.
-            </Empty>
-          )}
-        </div>
+    <Loaded request={useRequest("pitfall/list", { limit, offset })}>
+      {({ pitfalls, total }) => (
+        <MainList of="pitfalls" extent={total} columns={PITFALL_COLUMNS} rows={pitfalls.map(pitfallRow)}>
+          <Empty title="There are no pitfalls here.">
+            Write one down with <code>waysign pitfall draft "symptom: fix"</code>.
+          </Empty>
+        </MainList>
       )}
     </Loaded>
   );

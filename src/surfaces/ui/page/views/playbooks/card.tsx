@@ -2,43 +2,25 @@ import type { JSX } from "preact";
 import type { Result } from "../../data/api.ts";
 import { useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
-import { Empty, View } from "../../parts/layout.tsx";
+import { View } from "../../parts/layout.tsx";
 import { Loaded } from "../../parts/request-state.tsx";
-import { DetailList, linksTo, TitledList, versionsOf } from "../../parts/text.tsx";
+import { DetailList, linksTo, TextWithCode, TitledList, versionsOf } from "../../parts/text.tsx";
 
-type Playbooks = Result<"playbook/list">;
+type ShownCard = Result<"playbook/show">["card"];
 
 export function Card({ id }: { id: string }): JSX.Element {
-  const request = useRequest("playbook/list", {});
-  const card = request.value?.cards.find((one) => one.id === id);
+  const request = useRequest("playbook/show", { id });
   return (
-    <View title={card?.title ?? "Playbook card"} note={<span class="id">{id}</span>}>
-      <Loaded request={request}>
-        {(playbooks) =>
-          card ? (
-            <Details card={card} playbooks={playbooks} />
-          ) : (
-            <Empty title="No playbook here has this card.">
-              See <a href="/playbooks">the cards</a>.
-            </Empty>
-          )
-        }
-      </Loaded>
+    <View title={request.value?.card.title ?? "Playbook card"} note={<span class="id">{id}</span>}>
+      <Loaded request={request}>{({ card }) => <Details card={card} />}</Loaded>
     </View>
   );
 }
 
-function Details({
-  card,
-  playbooks,
-}: {
-  card: Playbooks["cards"][number];
-  playbooks: Playbooks;
-}): JSX.Element {
-  const runbook = playbooks.runbooks.find(({ id }) => id === card.runbook);
-  const probes = playbooks.probes.filter(({ id }) => card.probes.includes(id));
+function Details({ card }: { card: ShownCard }): JSX.Element {
+  const { runbook } = card;
   const details = {
-    Family: card.family,
+    Family: card.family_title ?? card.family,
     Components: linksTo(card.components, hrefOf.component),
     Affects: versionsOf(card.affects_versions),
     "Fixed in": versionsOf(card.fixed_in),
@@ -58,7 +40,9 @@ function Details({
       <TitledList title="Unless" texts={card.unless} />
       <h2>The diagnosis</h2>
       <TitledList title="Checks" texts={card.checks} />
-      <TitledList title="Probes" texts={probes.map(({ id, check }) => `${id}: ${check}`)} />
+      {card.probes.map((probe) => (
+        <Probe key={probe.id} {...probe} />
+      ))}
       <TitledList title="It is wrong if" texts={card.disconfirmations} />
       <h2>The fix</h2>
       <TitledList title="Fixes" texts={card.fixes} />
@@ -66,5 +50,23 @@ function Details({
         <TitledList title={`Runbook: ${runbook.title ?? runbook.id}`} texts={runbook.steps} ordered />
       )}
     </article>
+  );
+}
+
+function Probe({
+  id,
+  kind,
+  check,
+  supports_if: pro,
+  refutes_if: contra,
+}: ShownCard["probes"][number]): JSX.Element {
+  const shown = (text: string | null) => text && <TextWithCode text={text} />;
+  return (
+    <div class="stack tight">
+      <h3>Probe: {id}</h3>
+      <DetailList
+        details={{ Reads: kind, Check: shown(check), "For, if": shown(pro), "Against, if": shown(contra) }}
+      />
+    </div>
   );
 }
