@@ -11,15 +11,18 @@ const QUANTITY =
 const CONTRADICTS = /contradict|conflict|disagree|supersede|矛盾|冲突/i;
 
 /**
- * Two claims are about the same thing if they have at least `words` words in common, and those make up at
- * least `share` of the shorter claim. Numbers and negations do not count as words.
+ * Two claims are about the same thing if they have at least `words` words in common, and those make up these
+ * shares of the shorter and of the longer claim. Numbers and negations do not count as words. A "not" may
+ * belong to any clause of a long sentence, so it needs more in common than a number does.
  */
-const OVERLAP = { share: 0.6, words: 3 };
+const OVERLAP = { words: 3, ofShorter: 0.75, ofLonger: { number: 0.4, negation: 0.6 } };
 /** A word that occurs in more statements than this is too common to be used for finding similar ones. */
 const STATEMENTS_PER_WORD_MAX = 50;
 
 interface ComparedStatement extends TopicStatement {
   words: string[];
+  /** The topic quotes it anyway. */
+  isMain: boolean;
   isNegated: boolean;
   quantities: string;
 }
@@ -33,7 +36,7 @@ export function conflictsAmong(
   statements: readonly TopicStatement[][],
   topic: string,
 ): TopicStatement[][] {
-  const claims = statements.flatMap((own) => own.slice(0, TOPIC.statementsCompared)).map(toCompared);
+  const claims = statements.flatMap((own) => own.slice(0, TOPIC.statementsCompared).map(toCompared));
   const subject = new Set(stemsOf(topic));
   const byWord = new Map<string, ComparedStatement[]>();
   for (const claim of claims) {
@@ -65,14 +68,20 @@ export function conflictsAmong(
   return [...declaredConflicts(cards, statements), ...found];
 }
 
-function toCompared(statement: TopicStatement): ComparedStatement {
+function toCompared(statement: TopicStatement, place: number): ComparedStatement {
   const { text } = statement;
   const rest = text.replace(QUANTITY, " ").replace(new RegExp(NEGATION, "gi"), " ");
   const quantities = (text.toLowerCase().match(QUANTITY) ?? []).sort().join();
   // Stems of one character are dropped, because unrelated Chinese sentences share single characters by
   // chance.
   const words = stemsOf(rest).filter((word) => word.length > 1);
-  return { ...statement, words, isNegated: NEGATION.test(text), quantities };
+  return {
+    ...statement,
+    words,
+    isMain: place < TOPIC.statementsPerCard,
+    isNegated: NEGATION.test(text),
+    quantities,
+  };
 }
 
 function mayConflict(
@@ -82,14 +91,19 @@ function mayConflict(
 ): boolean {
   const [ours, theirs] = [new Set(first.words), new Set(second.words)];
   const shared = [...ours].filter((word) => theirs.has(word)).length;
-  const share = shared / Math.min(ours.size, theirs.size);
-  if (share >= OVERLAP.share && shared >= OVERLAP.words) {
+  if (shared >= OVERLAP.words && shared >= OVERLAP.ofShorter * Math.min(ours.size, theirs.size)) {
+    const ofLonger = shared / Math.max(ours.size, theirs.size);
     const differInNumber =
       first.quantities !== second.quantities && first.quantities !== "" && second.quantities !== "";
-    return differInNumber || first.isNegated !== second.isNegated;
+    return (
+      (differInNumber && ofLonger >= OVERLAP.ofLonger.number) ||
+      (first.isNegated !== second.isNegated && ofLonger >= OVERLAP.ofLonger.negation)
+    );
   }
   // Claims with little in common may still conflict if both begin with the topic's name and the same verb, as
-  // in "Borealis ships …" and "Borealis should ship …".
+  // in "Borealis ships …" and "Borealis should ship …". Long cards have many such pairs by chance, so only
+  // their main statements count.
+  if (!first.isMain || !second.isMain) return false;
   const [noun = "", verb] = first.words;
   return (
     subject.has(noun) &&
