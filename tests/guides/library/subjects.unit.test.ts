@@ -108,16 +108,17 @@ A [release](https://example.com/a "Notes") is signed with \`keys[0](x)\`.
   ]);
 });
 
-test("sentences that only have a few words in common, are no conflict", () => {
-  const cards = [
-    "# One\n\nA holder keeps its task, and gets mail about other changes.",
-    "# Two\n\nWhen a task is taken over, its former holder gets mail, and can no longer finish or release it.",
-  ].map((text) => cardOf(text));
-  expect(
-    conflictsAmong(
-      cards,
-      cards.map((card) => statementsOf(card, "Tasks")),
-      "Tasks",
-    ),
-  ).toEqual([]);
+test.each([
+  ["Backups are kept for one week.", "Backups are kept for two weeks.", 1],
+  ["Old backups are encrypted.", "Old backups are not encrypted.", 1],
+  ["A copy gets the next free one.", "The one that is a copy gets the next free one.", 0],
+  [
+    "A holder keeps its task, and gets mail about changes.",
+    "After a takeover, a task's holder gets mail, and can no longer finish it.",
+    0,
+  ],
+])("%s and %s make %i conflicts", (first, second, conflicts) => {
+  const cards = [cardOf(first, "first"), cardOf(second, "second")];
+  const statements = cards.map((card) => statementsOf(card, "Storage"));
+  expect(conflictsAmong(cards, statements, "Storage")).toHaveLength(conflicts);
 });

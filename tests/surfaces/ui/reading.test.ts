@@ -35,10 +35,11 @@ inBrowser("reading", () => {
         .toSatisfy((top) => top >= 0 && top < page.viewportSize().height);
 
     await turnTo("/search?q=service150");
+    await sees(/platform team \|\n\| service/);
     await follow("Handbook", main);
     await sees(/^In use/, sought);
     await hasFocus(sought);
-    await isOnScreen(sought);
+    await isOnScreen(sought.locator("tr.passage"));
     expect([await sought.locator("table").count(), await sought.getByRole("row").count()]).toEqual([1, 301]);
     await click("Previous");
     await sees(/Sources[\s\S]*Source text\s+Chapter 0/);

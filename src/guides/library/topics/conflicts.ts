@@ -1,7 +1,7 @@
 // Finds statements of different cards that may contradict each other, so that a topic can show them side by
 // side. It uses no model: it compares only wording, and never decides which statement is right.
 
-import { stemsOf } from "../../../core/search/stems.ts";
+import { isStopWord, stemsOf } from "../../../core/search/stems.ts";
 import { TOPIC } from "../limits.ts";
 import type { TopicCard, TopicStatement } from "./statements.ts";
 
@@ -71,7 +71,7 @@ export function conflictsAmong(
 function toCompared(statement: TopicStatement, place: number): ComparedStatement {
   const { text } = statement;
   const rest = text.replace(QUANTITY, " ").replace(new RegExp(NEGATION, "gi"), " ");
-  const quantities = (text.toLowerCase().match(QUANTITY) ?? []).sort().join();
+  const quantities = (withoutPronounOne(text.toLowerCase()).match(QUANTITY) ?? []).sort().join();
   // Stems of one character are dropped, because unrelated Chinese sentences share single characters by
   // chance.
   const words = stemsOf(rest).filter((word) => word.length > 1);
@@ -82,6 +82,13 @@ function toCompared(statement: TopicStatement, place: number): ComparedStatement
     isNegated: NEGATION.test(text),
     quantities,
   };
+}
+
+/** "One" is a number in "one hour", but not in "the one that" or "the old one". */
+function withoutPronounOne(text: string): string {
+  return text.replace(/\bone\b(?=(?: (\w+))?)/g, (one, next?: string) =>
+    next && !isStopWord(next) ? one : "",
+  );
 }
 
 function mayConflict(

@@ -11,6 +11,6 @@ export const hrefOf = {
   document: (id: string, namespace: string, section?: string): string =>
     addressOf(under("/library", id), { namespace, section }),
   card: (id: string): string => under("/playbooks", id),
-  case: (id: string): string => addressOf("/review", { show: "cases", case: id }),
+  case: (id: string): string => addressOf("/review", { tab: "cases", case: id }),
   component: (id: string): string => addressOf("/playbooks", { component: id }),
 };

@@ -14,23 +14,15 @@ import { Output } from "./text.tsx";
 /** The library's documents that a text may name by their ids. Each mention of one becomes a link. */
 export const NamedDocuments = createContext<readonly TitledDocument[]>([]);
 
+const TABLE_HEAD_LINES = 2;
 const AT_DOCUMENT_IDS = new RegExp(`(${DOCUMENT_ID.source})`);
 
-/** With `passageAt`, the block that holds this offset of the text gets the class `passage`. */
+/** With `passageAt`, the block or table row at this offset of the text gets the class `passage`. */
 export function Markdown({ text, passageAt }: { text: string; passageAt?: number }): JSX.Element {
   const content = useMemo(() => {
     try {
       const blocks = Lexer.lex(printable(text));
-      const passage = passageAt === undefined ? undefined : blockAt(blocks, passageAt);
-      return nodesOf(blocks).map((node, index) =>
-        index === passage ? (
-          <div key={index} class="passage">
-            {node}
-          </div>
-        ) : (
-          node
-        ),
-      );
+      return passageAt === undefined ? nodesOf(blocks) : nodesWithPassage(blocks, passageAt);
     } catch {
       // Very deep nesting overflows the stack. Such a document is shown as plain text.
       return <Output text={text} />;
@@ -39,11 +31,19 @@ export function Markdown({ text, passageAt }: { text: string; passageAt?: number
   return <div class="prose">{content}</div>;
 }
 
-function blockAt(blocks: readonly Token[], offset: number): number {
+function nodesWithPassage(blocks: readonly Token[], offset: number): ComponentChildren[] {
   let end = 0;
-  return blocks.findIndex(({ raw, type }) => {
-    end += raw.length;
-    return end > offset && type !== "space";
+  return (blocks as MarkedToken[]).map((block, index) => {
+    const start = end;
+    end += block.raw.length;
+    if (offset < start || offset >= end) return nodeOf(block);
+    const line = block.raw.slice(0, offset - start).split("\n").length - 1;
+    if (block.type === "table" && line >= TABLE_HEAD_LINES) return tableOf(block, line - TABLE_HEAD_LINES);
+    return (
+      <div key={index} class="passage">
+        {nodeOf(block)}
+      </div>
+    );
   });
 }
 
@@ -103,7 +103,7 @@ function listOf({ ordered, start, items }: Tokens.List): JSX.Element {
   );
 }
 
-function tableOf({ header, rows }: Tokens.Table): JSX.Element {
+function tableOf({ header, rows }: Tokens.Table, passageRow?: number): JSX.Element {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, by keyboard too
     <table tabIndex={0}>
@@ -116,7 +116,7 @@ function tableOf({ header, rows }: Tokens.Table): JSX.Element {
       </thead>
       <tbody>
         {rows.map((cells, row) => (
-          <tr key={row}>
+          <tr key={row} class={row === passageRow ? "passage" : undefined}>
             {cells.map((cell, index) => (
               <td key={index}>{nodesOf(cell.tokens)}</td>
             ))}

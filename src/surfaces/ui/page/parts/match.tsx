@@ -7,9 +7,11 @@ import { hrefOf } from "../data/links.ts";
 import { FixBody } from "./fix.tsx";
 import { Markdown } from "./markdown.tsx";
 import { Warnings } from "./request-state.tsx";
-import { Badge, TitledList } from "./text.tsx";
+import { Badge, Output, TitledList } from "./text.tsx";
 
 const EXCERPT_CHARS = 500;
+/** A match may begin in the middle of a long table. Markdown would run its rows together. */
+const ROWS_WITHOUT_HEAD = /^\|.*\n\|(?![ :|-]+\n)/;
 
 export const KIND_NAMES: Record<AnyMatch["kind"], string> = {
   failure: "Failure",
@@ -59,12 +61,14 @@ function Content({ match }: { match: AnyMatch }): JSX.Element {
       </div>
     );
   }
-  if ("section" in match)
+  if ("section" in match) {
+    const Excerpt = ROWS_WITHOUT_HEAD.test(match.text) ? Output : Markdown;
     return (
       <div class="aside">
-        <Markdown text={clip(match.text, EXCERPT_CHARS)} />
+        <Excerpt text={clip(match.text, EXCERPT_CHARS)} />
       </div>
     );
+  }
   const texts = match.fixes.map(({ text }) => text);
   return (
     <div class="aside stack tight">
