@@ -15,6 +15,7 @@ import { setLinkCall } from "./failures/links.ts";
 import { awaitingReviewCall, fixesCall } from "./fixes/fixes.ts";
 import { libraryJudgeCall, libraryReturnedCall } from "./library/counts.ts";
 import { libraryFindCall, libraryReadCall } from "./library/find.ts";
+import { libraryOutlineCall, libraryTitlesCall } from "./library/outlines.ts";
 import { libraryOpenCall, libraryPutCall } from "./library/put.ts";
 import {
   libraryEmbedCall,
@@ -22,6 +23,7 @@ import {
   libraryTidyCall,
   libraryUnembeddedCall,
 } from "./library/vectors.ts";
+import { projectsByFolderCall } from "./projects/folders.ts";
 import {
   findProjectCall,
   linkProjectCall,
@@ -49,6 +51,7 @@ export const KNOWLEDGE_CALLS = [
   verifyCall,
   // Projects
   findProjectCall,
+  projectsByFolderCall,
   projectsCall,
   projectNamesCall,
   placeProjectCall,
@@ -104,6 +107,8 @@ export const KNOWLEDGE_CALLS = [
   libraryPutCall,
   libraryFindCall,
   libraryReadCall,
+  libraryOutlineCall,
+  libraryTitlesCall,
   libraryNearestCall,
   libraryUnembeddedCall,
   libraryEmbedCall,

@@ -16,7 +16,7 @@ import { openTasks, type Task, taskCount } from "../../../coord/tasks/task.ts";
 import type { Context } from "../../core/operations/context.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { isoTime } from "../../core/time/duration.ts";
-import { projectName } from "../../core/workspace/project.ts";
+import { projectName, projectTitle } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { lastSyncError } from "../../knowledge/sync-state.ts";
@@ -62,7 +62,7 @@ export async function readStatus(context: Context) {
 /** Like `readStatus`, but skips the `todo` tasks that could not fit in `rows`. `unlisted` is their count. */
 export async function readScreen(context: Context, rows: number) {
   const board = await boardWithTaskFiles(context);
-  const project = projectName(context.workspace);
+  const [project, title] = [projectName(context.workspace), projectTitle(context.workspace)];
   catchUpOnHosts(context.workspace);
   return board.read(() => {
     const tasks = Number.isFinite(rows) ? topOpenTasks(board, rows) : openTasks(board);
@@ -71,6 +71,7 @@ export async function readScreen(context: Context, rows: number) {
     const scanAtMs = lastScanAtMs.read(board);
     const status = {
       project,
+      project_title: title,
       agents: agentsWithWork(
         board,
         tasks.filter(({ holderId }) => holderId !== null),

@@ -6,7 +6,7 @@ import { type Cell, type Column, lines, sections, table } from "../../core/termi
 import { screenColumns, truncate } from "../../core/terminal/width.ts";
 import { oneLine, plural } from "../../core/text/text.ts";
 import { formatDuration } from "../../core/time/duration.ts";
-import { PROVISIONAL_PREFIX, ROOT_PREFIX } from "../../core/workspace/project-names.ts";
+import { PROVISIONAL_PREFIX } from "../../core/workspace/project-names.ts";
 import { taskNotes } from "../tasks/render.ts";
 import type { StatusAgent } from "./attention.ts";
 import { type AttentionGroup, attentionGroups, type BoardStatus } from "./attention.ts";
@@ -70,14 +70,12 @@ export function renderStatus(
   );
 }
 
-/** Explains a project name that waysign generated, which would otherwise mean nothing to a person. */
-function projectNameNote(project: string): string {
-  if (project.startsWith(ROOT_PREFIX)) return " (named after its first commit)";
-  return project.startsWith(PROVISIONAL_PREFIX) ? " (no repository here, or no commit yet)" : "";
-}
+/** Outside a repository the title is a generated name, which would mean nothing to a person. */
+const titleNote = (title: string): string =>
+  title.startsWith(PROVISIONAL_PREFIX) ? " (no repository here)" : "";
 
 function header(
-  { project, agents, tasks, done, outbox, shared_tasks }: BoardStatus,
+  { project_title: title, agents, tasks, done, outbox, shared_tasks }: BoardStatus,
   unlisted: number,
 ): string {
   const count = (wanted: string): number => tasks.filter(({ status }) => status === wanted).length;
@@ -85,7 +83,7 @@ function header(
   const blocked = count("blocked") > 0 ? `, ${count("blocked")} blocked` : "";
   const sending = outbox.pending === 0 ? "empty" : `${outbox.pending} to send`;
   return lines(
-    paint("bold", truncate(oneLine(project) + projectNameNote(project), screenColumns())),
+    paint("bold", truncate(oneLine(title) + titleNote(title), screenColumns())),
     truncate(
       `${plural(present, "agent")}. ${count("todo") + unlisted} todo, ${count("doing")} doing${blocked}, ${done} done${shared_tasks ? ", shared" : ""}. Outbox: ${sending}.`,
       screenColumns(),

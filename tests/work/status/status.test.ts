@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { expect, test } from "vitest";
 import { addAgent } from "../../../coord/agents/heartbeat.ts";
 import { addPost } from "../../../coord/agents/posts.ts";
@@ -76,9 +77,10 @@ test("--watch draws again when the board changes", async () => {
   await expect.poll(() => output.stdout, SOON).toContain("T-001  Refunds");
 });
 
-test("a project's name that waysign has made up is explained", async () => {
+test("a project without a remote goes by its folder's name", async () => {
   const { box } = boardSandbox();
   const heading = async (cwd) => (await box.cli(cwd, ["status"])).stdout.split("\n")[0];
-  expect(await heading(box.repo({}, null))).toMatch(/^root:\w+ \(named after its first commit\)$/);
+  const repo = box.repo({}, null);
+  expect(await heading(box.worktree(repo, "east"))).toBe(basename(repo));
   expect(await heading(box.folder("plain"))).toContain("no repository here");
 });

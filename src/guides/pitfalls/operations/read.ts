@@ -1,41 +1,12 @@
-// The operations that leave pitfall files unchanged: list, show, validate, reindex and consolidate.
+// The operations that go over all pitfalls, and leave their files unchanged: validate, reindex and consolidate.
 import * as z from "zod/mini";
-import { choice, flag } from "../../../core/operations/fields.ts";
+import { flag } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
-import { LIST_ROWS_DEFAULT } from "../../../fixes/limits.ts";
-import { rowLimit } from "../../../fixes/operations/shared-fields.ts";
 import { pitfallFolderOf, pitfallFolders } from "../folders.ts";
 import { writeIndex } from "../index-file.ts";
-import { STATUSES } from "../pitfall.ts";
 import { validateFolder } from "../validate.ts";
-import { loadVersionCheck } from "../versions/check.ts";
 import { worklistOf } from "../worklist.ts";
-import { findPitfall, loadPitfalls, loadSurvey, pitfallId } from "./load-pitfalls.ts";
-import { pitfallRow, pitfallView } from "./views.ts";
-
-export const pitfallList = defineOperation({
-  name: "pitfall list",
-  summary: "List the pitfalls, the most often hit first.",
-  input: z.object({ status: z.optional(choice("Only these", STATUSES)), limit: rowLimit }),
-  async run(context, { status, limit = LIST_ROWS_DEFAULT }) {
-    const pitfalls = (await loadPitfalls(context)).filter(
-      (pitfall) => pitfall.status === (status ?? pitfall.status),
-    );
-    return { pitfalls: pitfalls.slice(0, limit).map(pitfallRow), more: pitfalls.length > limit };
-  },
-});
-
-export const pitfallShow = defineOperation({
-  name: "pitfall show",
-  summary: "See all of a pitfall.",
-  input: z.object({ id: pitfallId }),
-  async run(context, { id }) {
-    const pitfall = await findPitfall(context, id);
-    const checkVersions = await loadVersionCheck(context.workspace, [pitfall]);
-    for (const remark of checkVersions(pitfall).remarks) context.warn(remark);
-    return { pitfall: pitfallView(pitfall) };
-  },
-});
+import { loadPitfalls, loadSurvey } from "./load-pitfalls.ts";
 
 export const pitfallValidate = defineOperation({
   name: "pitfall validate",

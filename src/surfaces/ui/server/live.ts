@@ -33,7 +33,7 @@ async function readSnapshot(origin: PageOrigin, context: Context) {
   return {
     ...status,
     /** Outside a repository the project's name is only a generated id, so it is not shown. */
-    project: workspace.repository ? status.project : null,
+    project: workspace.repository ? status.project_title : null,
     agents: status.agents.filter(isOther),
     /** The held and the blocked tasks. The columns load the others, of which there may be thousands. */
     tasks: tasks.filter(({ status }) => status !== "todo"),

@@ -108,7 +108,7 @@ function Gone({
   return (
     <section class="panel padded stack" aria-label="The current item">
       <h2>This item is no longer in the queue</h2>
-      <ErrorNotice error={error && { ...error, next: "Nothing was stored this time." }} />
+      <ErrorNotice error={error && { ...error, next: "Nothing was done." }} />
       <UnusedDraft itemKey={itemKey} />
       {canMove && (
         <p class="note">
