@@ -13,7 +13,7 @@ import { failureCall, failuresCall } from "./failures/failures.ts";
 import { setLinkCall } from "./failures/links.ts";
 import { awaitingReviewCall, fixesCall } from "./fixes/fixes.ts";
 import { libraryJudgeCall, libraryReturnedCall } from "./library/counts.ts";
-import { libraryFindCall, libraryReadCall } from "./library/find.ts";
+import { libraryFindCall, libraryReadCall, libraryTermsCall } from "./library/find.ts";
 import { libraryOpenCall, libraryPutCall } from "./library/put.ts";
 import {
   libraryEmbedCall,
@@ -29,7 +29,8 @@ import {
   projectsCall,
 } from "./projects/projects.ts";
 import { identifyCall, migrateCall, schemaCall, verifyCall } from "./schema/calls.ts";
-import { lookUpCall, similarCall } from "./search/search.ts";
+import { lookUpCall } from "./search/look-up.ts";
+import { similarCall } from "./search/similar.ts";
 import { statsCall, trendCall } from "./stats/stats.ts";
 import { elsewhereCall, unfixedCall } from "./stats/team.ts";
 import { awaitChangeCall } from "./sync/await-change.ts";
@@ -101,6 +102,7 @@ export const KNOWLEDGE_CALLS = [
   libraryOpenCall,
   libraryPutCall,
   libraryFindCall,
+  libraryTermsCall,
   libraryReadCall,
   libraryNearestCall,
   libraryUnembeddedCall,

@@ -70,9 +70,12 @@ export function termsOf(text: string): Set<string> {
   return new Set(writtenWords(text).flatMap((word) => [word.toLowerCase(), ...partsOf(word)]));
 }
 
-/** A question's words without fillers such as "how" and "error". */
+export const isFiller = (word: string): boolean => FILLERS.has(word);
+
+/** A question's words without fillers such as "how" and "error". A lone word is never a filler. */
 export function keywordsOf(text: string): string[] {
-  return [...new Set(wordsOf(text))].filter((word) => !FILLERS.has(word));
+  const words = [...new Set(wordsOf(text))];
+  return words.length === 1 ? words : words.filter((word) => !isFiller(word));
 }
 
 /** The terms, and each two neighbouring words, which are rare even where both are common. */

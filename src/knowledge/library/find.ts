@@ -11,7 +11,7 @@ import {
   rankedEvidence,
   viewParameters,
 } from "./evidence.ts";
-import { readPostings } from "./postings.ts";
+import { countPostings, readPostings } from "./postings.ts";
 import { restrictView, viewField } from "./request-fields.ts";
 import type { Evidence, FoundByWords, RankedEvidence } from "./types.ts";
 
@@ -72,6 +72,22 @@ export const libraryFindCall = defineCall({
       const found = await transaction.query<RankedEvidence>(rankedEvidence(GIVEN, limit), parameters);
       return { sections, statistics, found };
     }, "snapshot");
+  },
+});
+
+/** Counts the sections in view that have each term, by which a search tells what a misspelt word stands for. */
+export const libraryTermsCall = defineCall({
+  name: "libraryTerms",
+  needs: "read",
+  input: z.object({ view: viewField, terms: field.names() }),
+  restrictRequest: (request, token) => restrictView(request, token),
+  async run({ db }, { view, terms }): Promise<[term: string, sections: number][]> {
+    const partitions = await db.query<PartitionSize>(PARTITIONS, viewParameters(view));
+    return countPostings(
+      db,
+      partitions.map(({ id }) => id),
+      terms,
+    );
   },
 });
 

@@ -131,3 +131,17 @@ export async function readPostings(
     }),
   );
 }
+
+/** How many sections of these partitions have each term. A term that none has is left out. */
+export async function countPostings(
+  db: Queryable,
+  shelfIds: readonly number[],
+  terms: readonly string[],
+): Promise<[term: string, sections: number][]> {
+  const rows = await db.query<{ term: string; bytes: number }>(
+    `SELECT term, sum(length(postings)) AS bytes FROM library_postings
+     WHERE shelf_id = ANY($1::integer[]) AND term = ANY($2::text[]) GROUP BY term`,
+    [shelfIds, terms],
+  );
+  return rows.map(({ term, bytes }) => [term, bytes / POSTING_BYTES]);
+}

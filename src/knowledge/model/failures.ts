@@ -1,4 +1,5 @@
 // Failures and their occurrences, as the knowledge base returns them.
+import type { Typo } from "../../core/search/typos.ts";
 import type { Failure } from "../../fingerprint/types.ts";
 import type { EventOrigin, Occurrence, PreexistingPayload } from "./events.ts";
 import type { Fix, FixVersion } from "./fixes.ts";
@@ -46,6 +47,14 @@ export type ExactMatchField = "fingerprint" | "code" | "message" | "command" | "
 export interface FoundFailure extends Pick<Failure, "fingerprint" | "headline" | "signature"> {
   score: number;
   fixes: Fix[];
+  /** The words of a search that this failure has only in another spelling. */
+  typos?: Typo[];
+}
+
+/** The failures in which one whole field equals what was searched for. */
+export interface ExactMatches {
+  field: ExactMatchField;
+  found: FoundFailure[];
 }
 
 /**

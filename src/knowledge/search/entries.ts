@@ -32,9 +32,13 @@ const FIX_TEXT = `SELECT left(string_agg(current.text, E'\\n' ORDER BY fixes.id)
   WHERE fixes.fingerprint = source.fingerprint AND $1 IN (scope_id, project_id) AND current.verdict IS DISTINCT FROM 'rejected'`;
 
 /** Prefixes each token with a hash of the scope, so that one project's words never widen another's search. */
-export function scopedTokens(scopeId: string, ...texts: (string | null)[]): string[] {
+export function scoped(scopeId: string, tokens: readonly string[]): string[] {
   const key = derivedId(SCOPE_KEY_CHARS, scopeId);
-  return [...new Set(texts.flatMap((text) => [...tokensOf(text ?? "")]))].map((token) => key + token);
+  return tokens.map((token) => key + token);
+}
+
+export function scopedTokens(scopeId: string, ...texts: (string | null)[]): string[] {
+  return scoped(scopeId, [...new Set(texts.flatMap((text) => [...tokensOf(text ?? "")]))]);
 }
 
 export const unscoped = (token: string): string => token.slice(SCOPE_KEY_CHARS);

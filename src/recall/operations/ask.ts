@@ -7,7 +7,7 @@ import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { searchedNamespaces } from "../../knowledge/library/namespace-fields.ts";
 import { ASK_EVIDENCE_DEFAULT, SEARCH_MATCHES_MAX } from "../limits.ts";
 import { answerFrom } from "../packet/answer.ts";
-import { packetFor } from "./recall.ts";
+import { packetPageFor } from "./search.ts";
 
 export const ask = defineOperation({
   name: "ask",
@@ -20,7 +20,7 @@ export const ask = defineOperation({
     ),
   }),
   async run(context: KnowledgeContext, { question, namespace: namespaces, limit = ASK_EVIDENCE_DEFAULT }) {
-    const packet = await packetFor(context, question, { limit, namespaces });
+    const { packet } = await packetPageFor(context, question, { limit, namespaces });
     return answerFrom(packet, context.workspace.redact(question), await openLibraryAccess(context));
   },
 });

@@ -1,21 +1,17 @@
 import * as z from "zod/mini";
 import { ifWritable } from "../../../coord/fault.ts";
 import { WaysignError } from "../../core/errors.ts";
-import { APPROXIMATE_MATCHES_MAX, SEARCH_CHARS_MAX } from "../../core/limits.ts";
-import { count, flag, text as textField } from "../../core/operations/fields.ts";
+import { flag } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
-import { analyseLocalResult, occurrenceOf } from "../../fixes/capture/occurrence.ts";
+import { analyseLocalResult } from "../../fixes/capture/occurrence.ts";
 import { savePendingFailure } from "../../fixes/recording/record-failure.ts";
 import { openLibraryAccess } from "../../guides/library/search/open-access.ts";
 import { scopeField, scopeOf } from "../../guides/playbooks/operations/scope-field.ts";
 import { allPlaybooksBad } from "../../guides/playbooks/playbooks.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { wakeDaemon } from "../../knowledge/daemon/wake.ts";
-import { searchedNamespaces } from "../../knowledge/library/namespace-fields.ts";
-import { SEARCH_MATCHES_MAX } from "../limits.ts";
 import { hasUsableFix, type Packet, type PacketSources } from "../packet/packet.ts";
 import { recall as recallPacket } from "../packet/recall.ts";
-import { type SearchRequest, search as searchPacket } from "../packet/search.ts";
 
 export const failedCommand = z.optional(
   z.string("must be text").check(z.describe("The command that failed")),
@@ -50,49 +46,14 @@ export const recall = defineOperation({
   },
 });
 
-export const search = defineOperation({
-  name: "search",
-  summary: "Find fixes, pitfalls and library sources by id, error code, command or words.",
-  input: z.object({
-    query: textField("An id, fingerprint, error code, message, command, tool, or words", SEARCH_CHARS_MAX),
-    limit: z.optional(
-      count(`At most this many (default: ${APPROXIMATE_MATCHES_MAX})`, 1, SEARCH_MATCHES_MAX),
-    ),
-    namespace: searchedNamespaces,
-    set: scopeField,
-  }),
-  async run(
-    context: KnowledgeContext,
-    { query, limit = APPROXIMATE_MATCHES_MAX, namespace: namespaces, set },
-  ) {
-    const packet = await packetFor(context, query, {
-      limit,
-      namespaces,
-      scope: scopeOf(set, context.workspace.redact),
-    });
-    return unlessPlaybooksFailed(packet, packet.matches.length > 0);
-  },
-});
-
 /**
  * Throws if the playbooks could not be read and nothing else has answered, since "no match" would then be a
  * guess. If another source has answered, the packet is returned with the playbooks' errors as warnings.
  */
-function unlessPlaybooksFailed(packet: Packet, isAnswered: boolean): Packet {
+export function unlessPlaybooksFailed(packet: Packet, isAnswered: boolean): Packet {
   const { sources, warnings, fingerprint } = packet;
   if (sources.playbooks !== "failed" || isAnswered) return packet;
   throw allPlaybooksBad(warnings, { fingerprint });
-}
-
-export function packetFor(
-  context: KnowledgeContext,
-  query: string,
-  options: Pick<SearchRequest, "limit" | "namespaces" | "scope">,
-): Promise<Packet> {
-  const { workspace } = context;
-  const asFailure = occurrenceOf(workspace, { output: query })?.failure;
-  const fingerprint = asFailure?.signature ? asFailure.fingerprint : undefined;
-  return searchPacket(sourcesOf(context), { text: workspace.redact(query).trim(), fingerprint, ...options });
 }
 
 export function noOutput(operation: string): WaysignError {
@@ -102,7 +63,7 @@ export function noOutput(operation: string): WaysignError {
   });
 }
 
-function sourcesOf(context: KnowledgeContext): PacketSources {
+export function sourcesOf(context: KnowledgeContext): PacketSources {
   context.heartbeatIfRegistered();
   return {
     workspace: context.workspace,

@@ -21,7 +21,8 @@ export async function withEvidence(
   if (packet.sources.knowledge === "unavailable") return withPrivate(packet, access, inquiry);
   try {
     const merged = await (isDocumentId(inquiry.text) ? withDocument : withFound)(packet, access, inquiry);
-    if (inquiry.counts) await countUse(access, merged.matches.filter(isEvidence), "returned");
+    const shown = merged.matches.slice(inquiry.page?.offset, inquiry.page?.end);
+    if (inquiry.counts) await countUse(access, shown.filter(isEvidence), "returned");
     return merged;
   } catch (error) {
     if (!(error instanceof WaysignError && error.isUnavailable)) throw error;
@@ -55,7 +56,8 @@ async function withDocument(packet: Packet, access: LibraryAccess, inquiry: Libr
     inquiry.text.toLowerCase(),
     inquiry.namespaces,
   );
-  const matches = sections.map((section) =>
+  const ofKind = sections.filter(({ head }) => !inquiry.kind || head.kind === inquiry.kind);
+  const matches = ofKind.map((section) =>
     toLibraryMatch({ ...section, score: 1, isLowered: false }, MATCHED_BY_ID),
   );
   return withMatches(packet, { matches, sources: { library: "ok" }, warnings }, inquiry.limit);

@@ -13,8 +13,9 @@ import type { PitfallMatch } from "../../guides/pitfalls/matching/match.ts";
 import type { Diagnosis, ShadowHint } from "../../guides/playbooks/matching/find.ts";
 import type { PlaybookMatch } from "../../guides/playbooks/matching/match.ts";
 import type { ProjectKnowledge } from "../../knowledge/context.ts";
+import type { Occurrence } from "../../knowledge/model/events.ts";
 import type { FoundFailure, RetryCounts } from "../../knowledge/model/failures.ts";
-import { rankBySimilarity, type SearchQuery } from "../../knowledge/search/similarity.ts";
+import { rankBySimilarity } from "../../knowledge/search/similarity.ts";
 
 /**
  * The board has no search index, so without the knowledge base only this many of its latest fixes are
@@ -87,7 +88,7 @@ export async function knowledgePacket(
   sources: PacketSources,
   about: string[],
   ask: (reach: ProjectKnowledge) => Promise<Match[]>,
-  offline: () => Match[],
+  offline: () => Match[] | Promise<Match[]>,
 ): Promise<Packet> {
   try {
     return {
@@ -98,19 +99,30 @@ export async function knowledgePacket(
     if (!(error instanceof WaysignError && error.isUnavailable)) throw error;
     return {
       mode: "degraded",
-      matches: offline(),
+      matches: await offline(),
       sources: { board: "ok", knowledge: "unavailable" },
       warnings: [`Only the board's copy of fixes was searched. ${error.message} ${error.next}`],
     };
   }
 }
 
-export function similarOnBoard(board: Board, query: SearchQuery, limit: number): FoundFailure[] {
-  const fixes = latestFixes(board, OFFLINE_FIXES_SEARCHED_MAX);
-  const failures = new Map(
-    fixes.map(({ sighting: { failure }, text }) => [failure.fingerprint, { ...failure, fixText: text }]),
-  );
-  return rankBySimilarity(query, [...failures.values()], limit).map((found) => ({
+export type FailureOnBoard = Occurrence["failure"] & { fixText: string | null; commands: string[] };
+
+/** The failures of the board's latest fixes, each with the text of those of its fixes that are not rejected. */
+export function failuresOnBoard(board: Board): FailureOnBoard[] {
+  const failures = new Map<string, FailureOnBoard>();
+  for (const { sighting, text, rejected } of latestFixes(board, OFFLINE_FIXES_SEARCHED_MAX)) {
+    const { failure, command } = sighting;
+    const known = failures.get(failure.fingerprint) ?? { ...failure, fixText: null, commands: [] };
+    failures.set(failure.fingerprint, known);
+    if (command) known.commands.push(command);
+    if (!rejected) known.fixText = known.fixText === null ? text : `${known.fixText}\n${text}`;
+  }
+  return [...failures.values()];
+}
+
+export function similarOnBoard(board: Board, signature: string, limit: number): FoundFailure[] {
+  return rankBySimilarity(signature, failuresOnBoard(board), limit).map((found) => ({
     ...found,
     fixes: fixesFor(board, found.fingerprint),
   }));
@@ -125,9 +137,9 @@ const keyOf = (match: AnyMatch): string =>
 
 /** Keeps the first of each set of duplicates, up to `limit` matches. */
 export function distinctMatches<Kind extends AnyMatch>(matches: readonly Kind[], limit: number): Kind[] {
-  return matches
-    .filter((match, index) => matches.findIndex((other) => keyOf(other) === keyOf(match)) === index)
-    .slice(0, limit);
+  const firsts = new Map<string, Kind>();
+  for (const match of matches) if (!firsts.has(keyOf(match))) firsts.set(keyOf(match), match);
+  return [...firsts.values()].slice(0, limit);
 }
 
 export type MatchWithFix = Exclude<AnyMatch, LibraryMatch>;

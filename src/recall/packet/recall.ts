@@ -11,7 +11,6 @@ import { trimOlderFix } from "../../fixes/matching/older-fixes.ts";
 import type { PlaybookScope } from "../../guides/playbooks/placeholders.ts";
 import type { ProjectKnowledge } from "../../knowledge/context.ts";
 import type { FoundFailure } from "../../knowledge/model/failures.ts";
-import type { SearchQuery } from "../../knowledge/search/similarity.ts";
 import { failurePacket, withPitfalls, withPlaybooks } from "./failure-packet.ts";
 import {
   boardPacket,
@@ -59,7 +58,6 @@ async function recallFixes(sources: PacketSources, analysed: AnalysedResult): Pr
     { command: occurrence.command, cwd: workspace.caller.cwd, redact: workspace.redact },
     analysed,
   );
-  const query: SearchQuery = { kind: "failure", text: signature };
   const limit = APPROXIMATE_MATCHES_MAX;
   let known = knownFixes(board, analysed, offers, reader);
 
@@ -78,7 +76,7 @@ async function recallFixes(sources: PacketSources, analysed: AnalysedResult): Pr
   let elsewhere = occurrencesElsewhere(board, fingerprint);
   async function ask({ knowledge, projectId, machineId }: ProjectKnowledge): Promise<Match[]> {
     const [found, latest] = await Promise.all([
-      knowledge.similar({ projectId, query, onlyFixed: true, limit }),
+      knowledge.similar({ projectId, query: { kind: "failure", text: signature }, onlyFixed: true, limit }),
       knowledge.elsewhere({ projectId, machineId, fingerprint }),
     ]);
     elsewhere = latest;
@@ -89,7 +87,9 @@ async function recallFixes(sources: PacketSources, analysed: AnalysedResult): Pr
   const about = [fingerprint, ...parts, ...keysOf(causes)];
   const answer = hasUsableFix({ matches: atOnce })
     ? boardPacket(atOnce)
-    : await knowledgePacket(sources, about, ask, () => withLookalikes(similarOnBoard(board, query, limit)));
+    : await knowledgePacket(sources, about, ask, () =>
+        withLookalikes(similarOnBoard(board, signature, limit)),
+      );
   const fitting = known.filter(({ misfit }) => !misfit);
   const isSolved = answersAll(fitting, occurrence.failure);
   const matches = answer.matches.filter(

@@ -1,152 +1,108 @@
-// Builds the packet for `waysign search`. The text is first tried as a whole value (an id, fingerprint, error
-// code, message, command or tool), and only then as separate words.
+// Builds one page of the packet for `waysign search`. Every source gives its best matches that pass the
+// filters, up to the end of the page. Those are merged, exact ones first, and the page is cut from that.
 
-import type { Board } from "../../../coord/board.ts";
-import { keywordsOf, termsOf } from "../../core/search/tokens.ts";
-import { plural } from "../../core/text/text.ts";
-import { failureOnBoard } from "../../fixes/board-copy/failures/failures.ts";
-import { fixById, fixesFor } from "../../fixes/board-copy/fixes/fix-copy.ts";
-import { type OfferFilter, offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
-import { type Match, matchOf } from "../../fixes/matching/match.ts";
-import { canonicalFixId } from "../../fixes/recording/record-fix.ts";
-import { findPitfallsForQuery } from "../../guides/pitfalls/matching/find.ts";
-import { canonicalId } from "../../guides/pitfalls/pitfall.ts";
+import { shortList } from "../../core/text/text.ts";
+import { isDocumentId } from "../../guides/library/folder.ts";
+import { openPitfallSearch } from "../../guides/pitfalls/matching/search.ts";
 import { diagnose } from "../../guides/playbooks/matching/find.ts";
 import type { PlaybookScope } from "../../guides/playbooks/placeholders.ts";
-import type { ProjectKnowledge } from "../../knowledge/context.ts";
-import type { ExactMatchField, FoundFailure } from "../../knowledge/model/failures.ts";
-import type { SearchQuery } from "../../knowledge/search/similarity.ts";
+import { DOCUMENT_KINDS } from "../../knowledge/library/types.ts";
 import {
+  type AnyMatch,
   boardPacket,
   knowledgePacket,
   type Packet,
   type PacketSources,
-  similarOnBoard,
   withDiagnosis,
   withLibrary,
   withMatches,
-  withOffered,
 } from "./packet.ts";
+import { type FailureSearch, searchFailures } from "./search-failures.ts";
 
-export interface SearchRequest {
-  /** It must be redacted, because all the stored text that it is compared with is. */
-  text: string;
-  /** The fingerprint that the text would have as a failure's output. */
-  fingerprint: string | undefined;
-  limit: number;
+export interface SearchRequest extends FailureSearch {
+  offset?: number;
+  kind?: AnyMatch["kind"];
   scope?: PlaybookScope;
   /** The library's namespaces to search. */
   namespaces?: readonly string[];
 }
 
-const REASONS: Record<ExactMatchField, string> = {
-  fingerprint: "The fingerprint is the same.",
-  code: "The error code is the same.",
-  message: "The message is the same.",
-  command: "It happened under this command.",
-  tool: "It comes from this tool.",
-};
+export interface PacketPage {
+  packet: Packet;
+  /** Whether more matches follow this page. */
+  more: boolean;
+  /** Whether some failure has all of the query as it was typed, which then has no typo. */
+  isSpeltRight: boolean;
+}
 
-export async function search(sources: PacketSources, request: SearchRequest): Promise<Packet> {
-  const found = await findPitfallsForQuery(sources.workspace, request);
-  const named = found.matches.filter(({ id }) => id === canonicalId(request.text));
-  if (named.length > 0) return withMatches(boardPacket([]), { ...found, matches: named }, request.limit);
-  const packet = withMatches(await searchFailures(sources, request), found, request.limit);
-  const diagnosis = await diagnose(sources.workspace, request);
-  const diagnosed = withDiagnosis(packet, diagnosis, request.limit);
-  const unshown =
-    diagnosis?.matches.filter((one) => one.match === "exact" && !diagnosed.matches.includes(one)) ?? [];
-  const more =
-    unshown.length > 0 ? [`These cards match too: ${unshown.map(({ id }) => id).join(", ")}.`] : [];
-  return withLibrary({ ...diagnosed, warnings: [...diagnosed.warnings, ...more] }, sources, {
-    ...request,
-    counts: true,
+const CARDS_NAMED_MAX = 20;
+
+export async function search(sources: PacketSources, request: SearchRequest): Promise<PacketPage> {
+  const { workspace } = sources;
+  const { text, kind, onlyExact, onlyFixed, offset = 0 } = request;
+  const end = offset + request.limit;
+  // One match more than the page holds tells whether the list goes on.
+  const limit = end + 1;
+  const wants = (some: AnyMatch["kind"]): boolean => kind === undefined || kind === some;
+  const passes = ({ match, fixes }: AnyMatch): boolean =>
+    (!onlyExact || match === "exact") && (!onlyFixed || fixes.length > 0);
+  const filtered = <Found extends { matches: AnyMatch[] }>(found: Found): Found => ({
+    ...found,
+    matches: found.matches.filter(passes),
   });
-}
-
-async function searchFailures(
-  sources: PacketSources,
-  { text, fingerprint, limit }: SearchRequest,
-): Promise<Packet> {
-  const { board, config } = sources.workspace;
-  const offers = offerFilter(config.settings);
-  const query: SearchQuery = { kind: "words", text };
-  const onBoard = (): Match[] =>
-    [
-      byFixId(board, text),
-      byFingerprint(board, offers, text.toLowerCase()),
-      byFingerprint(board, offers, fingerprint),
-    ]
-      .flat()
-      .slice(0, 1);
-
-  async function ask({ knowledge, projectId }: ProjectKnowledge): Promise<Match[]> {
-    const pulled = onBoard();
-    if (pulled.length > 0) return pulled;
-    for (const value of fingerprint ? [text, fingerprint] : [text]) {
-      const whole = await knowledge.lookUp({ projectId, value, limit });
-      if (whole) return withOffered(whole.found, offers).map((found) => wholeMatch(found, whole.field));
-    }
-    const offered = recordedOnBoard();
-    if (offered.length > 0) return offered;
-    const similar = await knowledge.similar({ projectId, query, onlyFixed: false, limit });
-    return withOffered(similar, offers).map((found) => wordsMatch(found, text));
-  }
-  function recordedOnBoard(): Match[] {
-    const recorded = failureOnBoard(board, text.toLowerCase())?.sighting.failure;
-    return recorded
-      ? [
-          wholeMatch(
-            { ...recorded, score: 1, fixes: fixesFor(board, recorded.fingerprint).filter(offers) },
-            "fingerprint",
-          ),
-        ]
-      : [];
-  }
-  function offline(): Match[] {
-    const recorded = recordedOnBoard();
-    return recorded.length > 0
-      ? recorded
-      : withOffered(similarOnBoard(board, query, limit), offers).map((found) => wordsMatch(found, text));
-  }
-
-  const known = onBoard();
-  const about = [canonicalFixId(text), text.toLowerCase(), fingerprint ?? ""];
-  return known.length > 0 ? boardPacket(known) : knowledgePacket(sources, about, ask, offline);
-}
-
-function byFixId(board: Board, text: string): Match[] {
-  const fix = fixById(board, canonicalFixId(text));
-  const verdict = { match: "exact", confidence: "high", reason: "A fix has this id." } as const;
-  return fix ? [matchOf({ ...fix.sighting.failure, score: 1, fixes: [fix] }, verdict)] : [];
-}
-
-/**
- * Finds nothing if all of the failure's fixes come from a linked failure. The board then lacks this failure's
- * own headline, so the search goes on to the knowledge base.
- */
-function byFingerprint(board: Board, offers: OfferFilter, fingerprint: string | undefined): Match[] {
-  const fixes = fingerprint ? fixesFor(board, fingerprint).filter(offers) : [];
-  const failure = fixes.find(({ sighting: occurrence }) => occurrence.failure.fingerprint === fingerprint)
-    ?.sighting.failure;
-  return failure ? [wholeMatch({ ...failure, score: 1, fixes }, "fingerprint")] : [];
-}
-
-/** Many failures share a code, a command or a tool, so only the fingerprint makes it certain. */
-function wholeMatch(found: FoundFailure, field: ExactMatchField): Match {
-  return matchOf(found, {
-    match: "exact",
-    confidence: field === "fingerprint" ? "high" : "likely",
-    reason: REASONS[field],
+  const pageOf = (all: Packet, isSpeltRight: boolean): PacketPage => ({
+    packet: { ...all, matches: all.matches.slice(offset, end) },
+    more: all.matches.length > end,
+    isSpeltRight,
   });
+
+  const pitfalls = wants("pitfall") ? await openPitfallSearch(workspace, request) : undefined;
+  const named = await pitfalls?.byId();
+  if (named) return pageOf(withMatches(boardPacket([]), filtered(named), limit), true);
+
+  const failures = wants("failure") ? await searchFailures(sources, { ...request, limit }) : undefined;
+  const isSpeltRight = failures?.isSpeltRight ?? false;
+  const forgivesTypos = !isSpeltRight;
+  let packet = failures?.packet ?? boardPacket([]);
+  if (pitfalls) packet = withMatches(packet, filtered(await pitfalls.all(forgivesTypos)), limit);
+
+  const diagnosis = wants("playbook")
+    ? await diagnose(workspace, { ...request, listsAll: true, forgivesTypos })
+    : undefined;
+  if (diagnosis) {
+    const cards = filtered(diagnosis);
+    packet = withDiagnosis(packet, cards, limit);
+    if (offset === 0) packet = namingUnshown(packet, cards.matches, end);
+  }
+
+  // Library evidence never has a fix, and is exact only when it is asked for by its id.
+  if (DOCUMENT_KINDS.some(wants) && !onlyFixed && (!onlyExact || isDocumentId(text))) {
+    // Opening the knowledge base tells whether the library's shared index can be reached.
+    if (!failures)
+      packet = await knowledgePacket(
+        sources,
+        [],
+        async () => [],
+        () => [],
+      );
+    packet = await withLibrary(packet, sources, {
+      text,
+      namespaces: request.namespaces,
+      kind: DOCUMENT_KINDS.find((some) => some === kind),
+      limit,
+      page: { offset, end },
+      forgivesTypos,
+      counts: true,
+    });
+  }
+  return pageOf(packet, isSpeltRight);
 }
 
-function wordsMatch(found: FoundFailure, text: string): Match {
-  const wanted = keywordsOf(text);
-  const inFailure = termsOf(`${found.headline}\n${found.signature}`);
-  const inFixes = termsOf(found.fixes.map((fix) => fix.text).join("\n"));
-  const shared = wanted.filter((word) => inFailure.has(word) || inFixes.has(word));
-  const where = shared.every((word) => inFailure.has(word)) ? "It has" : "With its fixes, it has";
-  const reason = `${where} ${shared.length} of the ${plural(wanted.length, "word")} searched for.`;
-  return matchOf(found, { match: "approximate", confidence: "tentative", reason });
+/** A card of another family may be the cause, so the first page names the exact ones that it has no room for. */
+function namingUnshown(packet: Packet, cards: readonly AnyMatch[], end: number): Packet {
+  const shown = packet.matches.slice(0, end);
+  const ids = cards.filter((card) => card.match === "exact" && !shown.includes(card)).map(({ id }) => id);
+  if (ids.length === 0) return packet;
+  const warning = `These cards match too: ${shortList(ids.slice(0, CARDS_NAMED_MAX), ids.length)}.`;
+  return { ...packet, warnings: [...packet.warnings, warning] };
 }

@@ -1,4 +1,5 @@
 import { EXIT } from "../../core/errors.ts";
+import type { SearchResult } from "../../recall/operations/search.ts";
 import { hasUsableFix, type Packet } from "../../recall/packet/packet.ts";
 
 /**
@@ -10,6 +11,9 @@ export function recallExitCode(packet: Packet): number {
   return packet.mode === "degraded" ? EXIT.unavailable : EXIT.notFound;
 }
 
-export function searchExitCode(packet: Packet): number {
-  return packet.mode === "full" && packet.matches.length > 0 ? EXIT.ok : recallExitCode(packet);
+/** For `search` and `ask`. A task that is named is found, whatever else could not be searched. */
+export function searchExitCode(result: Packet & Partial<Pick<SearchResult, "tasks">>): number {
+  const { mode, matches, tasks = [] } = result;
+  const isFound = mode === "full" ? matches.length + tasks.length > 0 : tasks[0]?.match === "exact";
+  return isFound ? EXIT.ok : recallExitCode(result);
 }

@@ -23,6 +23,8 @@ interface ToolOptions<Schema extends InputSchema, Result> {
   effect: keyof typeof HINTS;
   /** Fields that the tool leaves out, since only a person should set them, or they make no sense over MCP. */
   omit?: (keyof Schema["shape"] & string)[];
+  /** Fields whose name and choices say enough, so that the definition need not carry their description. */
+  undescribed?: (keyof Schema["shape"] & string)[];
   defaults?: Record<string, unknown>;
   /** The answer is never cut. `inbox` needs that, since it marks as read all that it returns. */
   isWhole?: boolean;
@@ -46,9 +48,11 @@ export const toolName = (operation: string): string => operation.replace(" ", "_
 
 export function toolFor<Schema extends InputSchema, Result>(
   operation: Operation<Schema, Result, KnowledgeContext>,
-  { effect, omit = [], defaults, isWhole, render }: ToolOptions<Schema, Result>,
+  { effect, omit = [], undescribed = [], defaults, isWhole, render }: ToolOptions<Schema, Result>,
 ): McpTool {
-  const fields = fieldsOf(operation.input).filter(({ key }) => !omit.includes(key));
+  const fields = fieldsOf(operation.input)
+    .filter(({ key }) => !omit.includes(key))
+    .map((field) => (undescribed.includes(field.key) ? { ...field, description: "" } : field));
   const required = fields.filter(({ isOptional }) => !isOptional).map(({ key }) => key);
   return {
     definition: {

@@ -63,8 +63,10 @@ import {
   renderRunbook,
 } from "../../guides/playbooks/render/playbooks.ts";
 import { ask } from "../../recall/operations/ask.ts";
-import { recall, search } from "../../recall/operations/recall.ts";
+import { recall } from "../../recall/operations/recall.ts";
+import { search } from "../../recall/operations/search.ts";
 import { type FollowUpCalls, renderAnswer, renderPacket } from "../../recall/render.ts";
+import { renderSearch } from "../../recall/render-search.ts";
 import { leave, register } from "../../work/agents/operations.ts";
 import { renderLeft, renderRegistered } from "../../work/agents/render.ts";
 import { assign, renderAssigned } from "../../work/leading/assign.ts";
@@ -144,7 +146,8 @@ const TOOL_SETS: Record<string, readonly McpTool[]> = {
     toolFor(search, {
       effect: "reads",
       omit: ["limit", "set"],
-      render: (packet) => renderPacket(packet, TOOL_CALLS),
+      undescribed: ["kind", "exact", "with_fix", "offset"],
+      render: (result) => renderSearch(result, (name, value) => `${name}: ${value}`),
     }),
     toolFor(show, { effect: "reads", omit: ["project"], render: renderFailure }),
     toolFor(fix, { effect: "adds", omit: ["global"], render: renderFixed }),

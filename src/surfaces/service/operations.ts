@@ -23,7 +23,8 @@ import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { type Access, requireAccess } from "../../knowledge/model/access.ts";
 import { ask } from "../../recall/operations/ask.ts";
 import { explain } from "../../recall/operations/explain.ts";
-import { recall, search } from "../../recall/operations/recall.ts";
+import { recall } from "../../recall/operations/recall.ts";
+import { search } from "../../recall/operations/search.ts";
 import { RequestContext, type ServiceRequest } from "./request-context.ts";
 
 export interface ServiceOperation {

@@ -92,6 +92,7 @@ const RIGHTS = [
     () => ({ hash: "0".repeat(64), name: "t", access: "read", projects: [], namespaces: [], actor }),
   ],
   ["libraryFind", "read", "anything", () => ({ view, text: "t", limit: 1 })],
+  ["libraryTerms", "read", "anything", () => ({ view, terms: ["t"] })],
   ["libraryNearest", "read", "anything", () => ({ view, embedding: { model: "m", values: [1] }, limit: 1 })],
   ["libraryRead", "read", "anything", () => ({ view, id: "card" })],
   ["libraryReturned", "read", "anything", () => ({ keys: [section] })],
@@ -220,7 +221,7 @@ describe("what the service changes", () => {
   });
 
   test("it keeps the library's calls within the token's namespaces", async () => {
-    for (const method of ["libraryFind", "libraryNearest", "libraryRead"]) {
+    for (const method of ["libraryFind", "libraryTerms", "libraryNearest", "libraryRead"]) {
       const request = requestFor(method);
       expect((await writer[method](request)).view.namespaces).toEqual(["ours"]);
       expect((await withToken("read", { projects: ["shop"] })[method](request)).view.namespaces).toEqual([]);

@@ -19,6 +19,18 @@ const TOTALS = `SELECT count(*) AS sections, total(length) AS totalLength FROM s
 const POSTINGS = `SELECT number, occurrences, length FROM postings CROSS JOIN sections USING (number)
   WHERE term = ? AND ${IN_VIEW}`;
 
+const TERM_COUNTS = `SELECT term, count(*) FROM postings CROSS JOIN sections USING (number)
+  WHERE term IN (SELECT value FROM json_each(?)) AND ${IN_VIEW} GROUP BY term`;
+
+export function countPrivateTerms(
+  db: Sqlite,
+  view: LibraryView,
+  terms: readonly string[],
+): [string, number][] {
+  const statement = db.prepare<[string, string], [string, number]>(TERM_COUNTS).raw();
+  return statement.all(JSON.stringify(terms), viewParameter(view));
+}
+
 export function mergePrivateByWords(
   db: Sqlite,
   { view, text, limit }: { view: LibraryView; text: string; limit: number },

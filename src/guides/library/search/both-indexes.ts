@@ -1,11 +1,14 @@
 // Queries both indexes and merges their answers: the knowledge base has the shared documents, and the private
 // index has the caller's own private ones.
-import type { RequestOf } from "../../../knowledge/knowledge.ts";
+import { WaysignError } from "../../../core/errors.ts";
+import type { Frequency } from "../../../core/search/question.ts";
+import type { LibraryIndex, RequestOf } from "../../../knowledge/knowledge.ts";
 import type { Evidence, FoundByWords, RankedEvidence, SectionUse } from "../../../knowledge/library/types.ts";
+import { REQUEST_LIMITS } from "../../../knowledge/limits.ts";
 import type { LibraryState } from "../library.ts";
 import { countUses } from "../private-index/counts.ts";
 import { readPrivateIndex, writePrivateIndex } from "../private-index/database.ts";
-import { mergePrivateByWords } from "../private-index/keyword-search.ts";
+import { countPrivateTerms, mergePrivateByWords } from "../private-index/keyword-search.ts";
 import { bestFirst, readPrivateDocument } from "../private-index/sections.ts";
 import { findNearest } from "../private-index/vectors.ts";
 import type { LibraryAccess } from "./access.ts";
@@ -18,14 +21,41 @@ export type CountedSection = Pick<Evidence, "namespace" | "id" | "section" | "vi
 const privateStateOf = ({ library, isRemote }: LibraryAccess): LibraryState | undefined =>
   isRemote ? undefined : library.existingState();
 
+/** What a keyword search needs of the knowledge base. */
+export type SharedWords = Pick<LibraryIndex, "libraryFind" | "libraryTerms">;
+
+/** Stands in for a knowledge base that is unreachable. */
+export const NO_SHARED_WORDS: SharedWords = {
+  libraryFind: async () => ({ sections: 0, found: [] }),
+  libraryTerms: async () => [],
+};
+
 export async function findByWords(
   access: LibraryAccess,
+  index: SharedWords,
   request: RequestOf<"libraryFind">,
 ): Promise<FoundByWords & { hasShared: boolean }> {
-  const shared = await access.index.libraryFind(request);
+  const shared = await index.libraryFind(request);
   const all =
     readPrivateIndex(privateStateOf(access), (db) => mergePrivateByWords(db, request, shared)) ?? shared;
   return { ...all, hasShared: shared.sections > 0 };
+}
+
+export async function countTerms(
+  access: LibraryAccess,
+  index: SharedWords,
+  { view, terms }: RequestOf<"libraryTerms">,
+): Promise<Frequency> {
+  const own = new Map(readPrivateIndex(privateStateOf(access), (db) => countPrivateTerms(db, view, terms)));
+  const asked = index
+    .libraryTerms({ view, terms: terms.slice(0, REQUEST_LIMITS.rows) })
+    .catch((error: unknown) => {
+      // An older service lacks the call. Its sections are then found only by words that are spelt right.
+      if (error instanceof WaysignError && error.code === "not_found") return [];
+      throw error;
+    });
+  const shared = new Map(await asked);
+  return (term) => (own.get(term) ?? 0) + (shared.get(term) ?? 0);
 }
 
 /**

@@ -4,16 +4,27 @@
 
 import { WaysignError } from "../../../core/errors.ts";
 import { plural } from "../../../core/text/text.ts";
-import type { Evidence, LibraryView, RankedEvidence, SectionUse } from "../../../knowledge/library/types.ts";
+import type {
+  DocumentKind,
+  Evidence,
+  LibraryView,
+  RankedEvidence,
+  SectionUse,
+} from "../../../knowledge/library/types.ts";
 import { embedLibrary } from "../indexing/embeddings.ts";
 import { refreshPrivateIndex } from "../indexing/refresh.ts";
 import { PROVIDER } from "../limits.ts";
-import { readPrivateIndex } from "../private-index/database.ts";
-import { mergePrivateByWords } from "../private-index/keyword-search.ts";
 import { embed } from "../providers/embed.ts";
 import type { Provider } from "../providers/provider.ts";
 import { indexRecentEdits, type LibraryAccess } from "./access.ts";
-import { type CountedSection, findByMeaning, findByWords, readSections, recordUse } from "./both-indexes.ts";
+import {
+  type CountedSection,
+  findByMeaning,
+  NO_SHARED_WORDS,
+  readSections,
+  recordUse,
+} from "./both-indexes.ts";
+import { searchByWords, sectionsOfKind } from "./by-words.ts";
 import { fuseRankings, type LibrarySearchResult } from "./fuse.ts";
 import { judgeRelevance } from "./judge.ts";
 
@@ -21,7 +32,12 @@ export interface LibraryQuery {
   /** The question, already redacted. */
   text: string;
   namespaces?: readonly string[];
+  kind?: DocumentKind;
   limit: number;
+  /** The part of the merged matches that the caller will show, if not all. Only that counts as returned. */
+  page?: { offset: number; end: number };
+  /** Set for words that somebody has typed, and never for a failure's output. */
+  forgivesTypos?: boolean;
   /** Whether to add the returned results and the judge's verdicts to the sections' counts of use. */
   counts: boolean;
 }
@@ -44,12 +60,6 @@ export interface LibrarySearchOutcome {
   warnings: string[];
 }
 
-/**
- * How many results to fetch from each index. It is more than are returned, because fusion, negative feedback
- * and the judge reorder or drop some.
- */
-const fetchLimitFor = (limit: number): number => limit + 17;
-
 export async function searchLibrary(
   access: LibraryAccess,
   query: LibraryQuery,
@@ -57,11 +67,7 @@ export async function searchLibrary(
   const { library, isRemote } = access;
   const warnings = await indexRecentEdits(access);
   const view = library.view(query.namespaces, isRemote);
-  const { sections, found, hasShared } = await findByWords(access, {
-    view,
-    text: query.text,
-    limit: fetchLimitFor(query.limit),
-  });
+  const { sections, found, typos, hasShared } = await searchByWords(access, access.index, view, query);
   if (sections === 0) return { results: [], sources: {}, warnings };
 
   const sources: LibrarySearchStatus = { library: "ok" };
@@ -96,6 +102,7 @@ export async function searchLibrary(
     await stage("embeddings", [], (provider) =>
       searchByMeaning(access, provider, { view, hasShared }, query),
     ),
+    typos,
   );
   const kept = await stage("judge", fused, (provider) => applyJudge(access, provider, fused, query));
   return { results: kept.slice(0, query.limit), sources, warnings };
@@ -109,12 +116,9 @@ export async function searchPrivateIndex(
   const { library, isRemote } = access;
   if (isRemote || !library.hasDocuments) return [];
   await refreshPrivateIndex(library);
-  const { namespaces, text, limit } = query;
-  const request = { view: library.view(namespaces, isRemote), text, limit: fetchLimitFor(limit) };
-  const own = readPrivateIndex(library.state(), (db) =>
-    mergePrivateByWords(db, request, { sections: 0, found: [] }),
-  );
-  return fuseRankings(own?.found ?? [], []).slice(0, limit);
+  const view = library.view(query.namespaces, isRemote);
+  const { found, typos } = await searchByWords(access, NO_SHARED_WORDS, view, query);
+  return fuseRankings(found, [], typos).slice(0, query.limit);
 }
 
 /**
@@ -150,22 +154,23 @@ async function searchByMeaning(
   access: LibraryAccess,
   provider: Provider,
   { view, hasShared }: { view: LibraryView; hasShared: boolean },
-  { text, limit }: LibraryQuery,
+  query: LibraryQuery,
 ): Promise<StageOutcome<RankedEvidence[]>> {
   const { library, connection } = access;
-  const [values = []] = await embed(provider, [text]);
+  const [values = []] = await embed(provider, [query.text]);
   const { isComplete } = await embedLibrary(library, provider, connection, {
     dimensions: values.length,
     batchesMax: 1,
     waitMs: 0,
   });
   const embedding = { model: provider.model, values };
-  const nearest = await findByMeaning(access, { view, embedding, limit: fetchLimitFor(limit) }, hasShared);
   // A nearest-neighbour search always returns something, even for a question with no answer, so distant
   // results are dropped.
-  const results = nearest.filter(
-    ({ closeness }) => closeness >= library.workspace.config.settings["providers.min_similarity"],
-  );
+  const closenessMin = library.workspace.config.settings["providers.min_similarity"];
+  const results = await sectionsOfKind(query, async (limit) => {
+    const nearest = await findByMeaning(access, { view, embedding, limit }, hasShared);
+    return nearest.filter(({ closeness }) => closeness >= closenessMin);
+  });
   if (isComplete) return { results, status: "ok" };
   return {
     results,
@@ -179,14 +184,15 @@ async function applyJudge(
   access: LibraryAccess,
   provider: Provider,
   fused: readonly LibrarySearchResult[],
-  { text, limit, counts }: LibraryQuery,
+  { text, limit, page, counts }: LibraryQuery,
 ): Promise<StageOutcome<LibrarySearchResult[]>> {
   const judged = fused.slice(0, Math.max(limit, PROVIDER.judgedResults));
   if (judged.length === 0) return { results: [], status: "not_needed" };
   const verdicts = await judgeRelevance(provider, text, judged);
   const having = (verdict: boolean | undefined): LibrarySearchResult[] =>
     judged.filter((_, index) => verdicts[index] === verdict);
-  if (counts) {
+  // A later page has the earlier ones judged again, and their verdicts must not count twice.
+  if (counts && !page?.offset) {
     await countUse(access, having(true), "relevant");
     await countUse(access, having(false), "irrelevant");
   }

@@ -1,6 +1,8 @@
 // Merges the keyword ranking and the embedding ranking into one list of search results, in which each section
 // appears once.
 
+import { creditFor, type Typo } from "../../../core/search/typos.ts";
+import { sectionsPerDocument } from "../../../knowledge/library/evidence.ts";
 import {
   type DocumentKind,
   documentKey,
@@ -19,6 +21,8 @@ export interface LibrarySearchResult extends Evidence {
   /** True if repeated negative verdicts have halved its score. */
   isLowered: boolean;
   isJudgedRelevant?: boolean;
+  /** The words of the question that the keyword search corrected. */
+  typos?: readonly Typo[];
 }
 
 /** The usual constant of reciprocal rank fusion. */
@@ -32,6 +36,7 @@ const KIND_WEIGHTS: Record<DocumentKind, number> = { card: 1, topic: 0.9, trace:
 export function fuseRankings(
   byWords: readonly RankedEvidence[],
   byMeaning: readonly RankedEvidence[],
+  typos: readonly Typo[] = [],
 ): LibrarySearchResult[] {
   const fused = new Map<string, LibrarySearchResult>();
   const rankings = Object.entries({ byWords, byMeaning }).filter(([, ranking]) => ranking.length > 0);
@@ -51,7 +56,7 @@ export function fuseRankings(
   const weighed = [...fused.values()].map((result) => {
     const isLowered = result.counts.doubts >= LIBRARY.negativeVerdictsToLower;
     const weight = closest * KIND_WEIGHTS[result.head.kind] * (isLowered ? LOWERED_WEIGHT : 1);
-    return { ...result, isLowered, score: result.score * weight };
+    return { ...result, isLowered, typos, score: result.score * weight * creditFor(typos) };
   });
   return bestOfEachDocumentFirst(
     withoutRedundantTopics(weighed).sort((first, second) => second.score - first.score),
@@ -82,11 +87,15 @@ function withoutRedundantTopics(results: readonly LibrarySearchResult[]): Librar
 
 /**
  * Puts each document's best section before any document's second, so that even a short list shows sources
- * that disagree.
+ * that disagree. The sections that only a longer search takes from a document come last, one round after the
+ * other, so that a later page does not reorder the earlier ones.
  */
 function bestOfEachDocumentFirst(sorted: readonly LibrarySearchResult[]): LibrarySearchResult[] {
-  const keys = sorted.map(documentKey);
-  const leads = (result: LibrarySearchResult, index: number): boolean =>
-    keys.indexOf(documentKey(result)) === index;
-  return [...sorted.filter(leads), ...sorted.filter((result, index) => !leads(result, index))];
+  const seen = new Map<string, number>();
+  const placed = sorted.map((result) => {
+    const place = (seen.get(documentKey(result)) ?? 0) + 1;
+    seen.set(documentKey(result), place);
+    return { result, round: place === 1 ? 1 : Math.max(place, sectionsPerDocument(0)) };
+  });
+  return placed.sort((first, second) => first.round - second.round).map(({ result }) => result);
 }

@@ -1,4 +1,5 @@
 // Turns a library search result into a match, the form in which `search`, `recall` and `ask` return it.
+import { describeTypos } from "../../../core/search/typos.ts";
 import { type Match, type MatchVerdict, shownScore } from "../../../fixes/matching/match.ts";
 import type { DocumentKind, UseCounts, Visibility } from "../../../knowledge/library/types.ts";
 import { LIBRARY } from "../limits.ts";
@@ -46,9 +47,10 @@ export function toLibraryMatch(result: LibrarySearchResult, verdict = verdictOn(
  * A result that was found by keywords or embeddings is only tentative. It becomes likely if the judge model
  * agrees.
  */
-function verdictOn({ byWords, byMeaning, isJudgedRelevant }: LibrarySearchResult): MatchVerdict {
+function verdictOn({ byWords, byMeaning, isJudgedRelevant, typos }: LibrarySearchResult): MatchVerdict {
   const reasons = [
-    byWords !== undefined && `It has ${byWords > 0.99 ? "all" : "some"} of the words searched for.`,
+    byWords !== undefined &&
+      `It has ${byWords > 0.99 ? "all" : "some"} of the words searched for.${describeTypos(typos)}`,
     byMeaning !== undefined && "It is near in meaning.",
     isJudgedRelevant && "The judge found it relevant.",
   ];

@@ -1,8 +1,7 @@
-// Finds the pitfalls that match a failure, for `recall` and hooks, or a query, for `search`.
+// Finds the pitfalls that match a failure, for `recall` and hooks. `search.ts` finds those that match a query.
 
 import { APPROXIMATE_MATCHES_MAX } from "../../../core/limits.ts";
-import { keywordsOf, partsOf, termsOf } from "../../../core/search/tokens.ts";
-import { plural } from "../../../core/text/text.ts";
+import { keywordsOf, partsOf } from "../../../core/search/tokens.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { sameFailures } from "../../../fixes/board-copy/failures/links.ts";
 import type { AnalysedResult } from "../../../fixes/capture/occurrence.ts";
@@ -11,7 +10,7 @@ import type { MatchVerdict } from "../../../fixes/matching/match.ts";
 import { rankBySimilarity } from "../../../knowledge/search/similarity.ts";
 import { readPitfalls } from "../cache.ts";
 import { PITFALLS_SCORED_MAX } from "../limits.ts";
-import { canonicalId, isOpen, type Pitfall } from "../pitfall.ts";
+import { isOpen, type Pitfall } from "../pitfall.ts";
 import { type PitfallMatch, pitfallMatch } from "./match.ts";
 
 export interface FoundPitfalls {
@@ -19,9 +18,9 @@ export interface FoundPitfalls {
   warnings: string[];
 }
 
-type Candidate = MatchVerdict & { pitfall: Pitfall; score?: number };
+export type Candidate = MatchVerdict & { pitfall: Pitfall; score?: number };
 
-const SAME_FAILURE = {
+export const SAME_FAILURE = {
   match: "exact",
   confidence: "high",
   reason: "Its symptom has this fingerprint.",
@@ -32,7 +31,7 @@ const PART_OF_OUTPUT = {
   confidence: "likely",
   reason: "Its symptom is one of the errors in this output.",
 } as const;
-const SIMILAR_WORDING = {
+export const SIMILAR_WORDING = {
   match: "approximate",
   confidence: "tentative",
   reason: "Its symptom is worded alike.",
@@ -56,8 +55,8 @@ export async function findPitfallsForFailure(
   if (pitfalls.length === 0) return { matches: [], warnings };
   const lookalikes = (): Candidate[] =>
     rankBySimilarity(
-      { kind: "failure", text: signature },
-      textsToScore(pitfalls, signature),
+      signature,
+      textsToScore(pitfalls, keywordsOf(signature), PITFALLS_SCORED_MAX),
       APPROXIMATE_MATCHES_MAX,
     ).map(({ pitfall, score }) => ({ ...SIMILAR_WORDING, pitfall, score }));
   const verdict = occurrence.failure.causes?.length ? SAME_FAILURE : SAME_WITHOUT_CAUSE;
@@ -71,39 +70,8 @@ export async function findPitfallsForFailure(
   };
 }
 
-/** Matches by id, then by fingerprint, then by keywords. */
-export async function findPitfallsForQuery(
-  workspace: Workspace,
-  { text, fingerprint, limit }: { text: string; fingerprint: string | undefined; limit: number },
-): Promise<FoundPitfalls> {
-  const { pitfalls, warnings } = await readWithWarnings(workspace);
-  const named = pitfalls.filter(({ id }) => id === canonicalId(text));
-  const fingerprints = [text.toLowerCase(), fingerprint ?? ""].flatMap((one) =>
-    sameFailures(workspace.board, one),
-  );
-  const wanted = keywordsOf(text);
-  const byWords = rankBySimilarity({ kind: "words", text }, textsToScore(pitfalls, text), limit).map(
-    ({ pitfall, score, headline, signature, fixText }): Candidate => {
-      const terms = new Set([...termsOf(`${headline}\n${signature}`), ...termsOf(fixText)]);
-      const shared = wanted.filter((word) => terms.has(word)).length;
-      return {
-        ...SIMILAR_WORDING,
-        pitfall,
-        score,
-        reason: `It has ${shared} of the ${plural(wanted.length, "word")} searched for.`,
-      };
-    },
-  );
-  const candidates = [
-    ...named.map((pitfall): Candidate => ({ ...SAME_FAILURE, pitfall, reason: "It has this id." })),
-    ...withFingerprints(pitfalls, fingerprints, SAME_FAILURE),
-    ...byWords,
-  ];
-  return { matches: await toMatches(workspace, candidates, {}), warnings };
-}
-
 /** Reads the pitfalls. Only the first problem with their files becomes a warning. */
-async function readWithWarnings(
+export async function readWithWarnings(
   workspace: Workspace,
   fingerprints?: string[],
 ): Promise<{ pitfalls: Pitfall[]; warnings: string[] }> {
@@ -117,7 +85,7 @@ async function readWithWarnings(
  * The pitfalls with one of these fingerprints. If an open one is among them, archived ones are left out,
  * since archiving is how a duplicate is retired.
  */
-function withFingerprints(
+export function withFingerprints(
   pitfalls: readonly Pitfall[],
   fingerprints: readonly string[],
   verdict: MatchVerdict,
@@ -127,25 +95,25 @@ function withFingerprints(
   return kept.map((pitfall) => ({ ...verdict, pitfall }));
 }
 
+export const wholeTextOf = ({ title, sections, notes }: Pitfall): string =>
+  [title, ...Object.values(sections), notes].join("\n");
+
 /**
  * Prepares the pitfalls that share words with the query for scoring. The scorer reads only the start of a
  * text, so it gets each pitfall's sentences that contain those words, the best first.
  */
-function textsToScore(pitfalls: readonly Pitfall[], query: string) {
-  const words = [...new Set(keywordsOf(query).flatMap((word) => [word, ...partsOf(word)]))];
+export function textsToScore(pitfalls: readonly Pitfall[], keywords: readonly string[], limit: number) {
+  const words = [...new Set(keywords.flatMap((word) => [word, ...partsOf(word)]))];
   const wordsIn = (text: string): number => {
     const plain = text.normalize("NFKC").toLowerCase();
     return words.filter((word) => plain.includes(word)).length;
   };
   return pitfalls
-    .map((pitfall) => ({
-      pitfall,
-      text: [pitfall.title, ...Object.values(pitfall.sections), pitfall.notes].join("\n"),
-    }))
+    .map((pitfall) => ({ pitfall, text: wholeTextOf(pitfall) }))
     .map((entry) => ({ ...entry, shared: wordsIn(entry.text) }))
     .filter(({ shared }) => shared > 0)
     .sort((first, second) => second.shared - first.shared)
-    .slice(0, PITFALLS_SCORED_MAX)
+    .slice(0, limit)
     .map(({ pitfall, text }) => {
       const sentences = text
         .split(/\n|(?<=[.。])\s/)
@@ -163,7 +131,7 @@ function textsToScore(pitfalls: readonly Pitfall[], query: string) {
 }
 
 /** Turns candidates into matches, after comparing their version ranges with the project's versions. */
-async function toMatches(
+export async function toMatches(
   workspace: Workspace,
   candidates: readonly Candidate[],
   runtimesSeen: Record<string, string>,

@@ -2,6 +2,7 @@
 // board, so it works without the knowledge base.
 import { ifWritable } from "../../../../coord/fault.ts";
 import { APPROXIMATE_MATCHES_MAX } from "../../../core/limits.ts";
+import { creditFor, describeTypos } from "../../../core/search/typos.ts";
 import { listed, plural } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { PLAYBOOKS } from "../../../knowledge/limits.ts";
@@ -21,6 +22,10 @@ export interface PlaybookQuery {
   fingerprint?: string;
   versions?: Record<string, string>;
   scope?: PlaybookScope;
+  /** For `search`, which pages: every card that matches is given, the similar ones after the exact ones. */
+  listsAll?: boolean;
+  /** Set for words that somebody has typed, and never for a failure's output. */
+  forgivesTypos?: boolean;
 }
 
 /** A match from a shadow package, which is one still on trial. It is shown without checks or fixes. */
@@ -52,10 +57,12 @@ export async function diagnose(workspace: Workspace, query: PlaybookQuery): Prom
   const symptom = new Symptom(query.text, query.fingerprint);
 
   const exact = await exactMatches(workspace, matchCards(cards, symptom), matchContext, query);
-  const others = exact.length > 0 ? [] : await weakerMatches(workspace, matchContext, query, symptom);
-  const more = exact.length - PLAYBOOKS.matches;
+  const weaker =
+    exact.length > 0 && !query.listsAll ? [] : await weakerMatches(workspace, matchContext, query, symptom);
+  const shown = query.listsAll ? exact : exact.slice(0, PLAYBOOKS.matches);
+  const more = exact.length - shown.length;
   return {
-    matches: [...exact.slice(0, PLAYBOOKS.matches), ...others],
+    matches: [...shown, ...weaker.filter(({ id }) => !exact.some((card) => card.id === id))],
     leading_family: exact.find(({ confidence }) => confidence === "high")?.family ?? null,
     hints: hintsFrom(workspace, playbooks, matchCards(unmergedCards, symptom), query),
     ...guidanceWarnings(
@@ -101,11 +108,11 @@ async function exactMatches(
   });
 }
 
-/** For a text with no card's signal: the card with that id, or else named components and similar cards. */
+/** What matches without a card's signal: the card with that id, or else named components and similar cards. */
 async function weakerMatches(
   { caller }: Workspace,
   matchContext: PlaybookMatchContext,
-  { text, words = text }: PlaybookQuery,
+  { text, words = text, listsAll, forgivesTypos }: PlaybookQuery,
   symptom: Symptom,
 ): Promise<PlaybookMatch[]> {
   const { playbooks } = matchContext;
@@ -119,16 +126,14 @@ async function weakerMatches(
   if (caller.hasDeadline) return components;
 
   const { similarCards } = await import("./similar.ts");
-  const reason = "It has no code or phrase of this card, only similar words.";
   const possible = playbooks.cards.filter((card) => !symptom.rulesOut(card));
-  const similar = similarCards(playbooks, possible, words, APPROXIMATE_MATCHES_MAX).map(
-    ({ card, coverage }) =>
-      cardMatch(
-        card,
-        { match: "approximate", confidence: "tentative", reason, score: coverage },
-        matchContext,
-      ),
-  );
+  const limit = listsAll ? possible.length : APPROXIMATE_MATCHES_MAX;
+  const { found, typos } = await similarCards(playbooks, possible, words, { limit, forgivesTypos });
+  const reason = `It has no code or phrase of this card, only similar words.${describeTypos(typos)}`;
+  const similar = found.map(({ card, coverage }) => {
+    const score = coverage * creditFor(typos);
+    return cardMatch(card, { match: "approximate", confidence: "tentative", reason, score }, matchContext);
+  });
   return [...components, ...similar];
 }
 

@@ -1,8 +1,10 @@
 // The fallback search for when no card's signal matches. It ranks cards by their words, with BM25.
 
 import { countedTerms, type Postings, rank } from "../../../core/search/bm25.ts";
+import { findDespiteTypos } from "../../../core/search/misspelt-question.ts";
 import { Question } from "../../../core/search/question.ts";
 import { stemsOf } from "../../../core/search/stems.ts";
+import type { Typo } from "../../../core/search/typos.ts";
 import { escapeRegExp } from "../../../core/text/text.ts";
 import type { PlaybookCard, Playbooks } from "../playbooks.ts";
 
@@ -12,14 +14,13 @@ export interface SimilarCard {
   coverage: number;
 }
 
-export function similarCards(
+export async function similarCards(
   { synonyms, families }: Playbooks,
   cards: readonly PlaybookCard[],
   text: string,
-  limit: number,
-): SimilarCard[] {
+  { limit, forgivesTypos }: { limit: number; forgivesTypos?: boolean },
+): Promise<{ found: SimilarCard[]; typos: Typo[] }> {
   const plain = synonymReplacer(synonyms);
-  const question = new Question(plain(text));
   const familyTitles = new Map(families.map(({ id, title = "" }) => [id, title]));
   // Codes are left out: Xid 79 and Xid 48 read alike, but are different problems.
   const texts = cards.map(({ title, family, alerts, phrases }) => {
@@ -35,15 +36,29 @@ export function similarCards(
       },
     };
   };
-  const collection = {
-    numbers: texts.length,
-    texts: texts.length,
-    totalLength: texts.reduce((sum, { length }) => sum + length, 0),
-    postings: new Map(question.terms.map((term) => [term, postingsOf(term)])),
-  };
-  return rank(question, collection, limit).flatMap(({ text: number, coverage }) => {
-    const card = cards[number];
-    return card ? { card, coverage } : [];
+  function find(words: string): SimilarCard[] {
+    const question = new Question(plain(words));
+    const collection = {
+      numbers: texts.length,
+      texts: texts.length,
+      totalLength: texts.reduce((sum, { length }) => sum + length, 0),
+      postings: new Map(question.terms.map((term) => [term, postingsOf(term)])),
+    };
+    return rank(question, collection, limit).flatMap(({ text: number, coverage }) => {
+      const card = cards[number];
+      return card ? { card, coverage } : [];
+    });
+  }
+  if (!forgivesTypos) return { found: find(text), typos: [] };
+  // A synonym is in no card's terms, since it has been replaced there, and yet it is a known word.
+  const counts = countedTerms([
+    ...texts.flatMap(({ terms }) => [...terms.keys()]),
+    ...stemsOf(synonyms.flat().join(" ")),
+  ]);
+  return findDespiteTypos(text, {
+    find,
+    count: () => (stem) => counts.get(stem) ?? 0,
+    coverageOf: (found) => Math.max(0, ...found.map(({ coverage }) => coverage)),
   });
 }
 

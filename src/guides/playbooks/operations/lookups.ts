@@ -26,6 +26,7 @@ export const playbookKnowledge = defineOperation({
     const diagnosis = await diagnose(workspace, {
       text: workspace.redact(query),
       scope: scopeOf(set, workspace.redact),
+      forgivesTypos: true,
     });
     const { matches = [], leading_family: family = null, hints = [] } = diagnosis ?? {};
     return { matches, leading_family: family, hints };

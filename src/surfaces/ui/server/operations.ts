@@ -19,7 +19,8 @@ import { playbookComponents } from "../../../guides/playbooks/operations/lookups
 import { config, configSet, configUnset } from "../../../install/config/operations.ts";
 import { daemonStatus } from "../../../knowledge/operations/daemon.ts";
 import { explain } from "../../../recall/operations/explain.ts";
-import { recall, search } from "../../../recall/operations/recall.ts";
+import { recall } from "../../../recall/operations/recall.ts";
+import { search } from "../../../recall/operations/search.ts";
 import { BOARD_OPERATIONS } from "./board-operations.ts";
 
 export const PAGE_OPERATIONS = {

@@ -13,9 +13,11 @@ import {
 import { AGENT_NAME_CHARS_MAX } from "../../../core/limits.ts";
 import { choice, flag, list, taskId, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
+import { describeTypos } from "../../../core/search/typos.ts";
 import { identify } from "../../../core/workspace/caller/identity.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { TITLE_CHARS_MAX } from "../limits.ts";
+import { searchTasks } from "../search.ts";
 import { labelsOf, logView, taskView } from "../views.ts";
 import { findTask } from "./refusals.ts";
 import { currentBoard } from "./task-file-sync.ts";
@@ -47,7 +49,7 @@ export const taskList = defineOperation({
     mine: flag("Only those that you hold"),
     holder: z.optional(text("Only those that this agent holds", AGENT_NAME_CHARS_MAX)),
     priority: z.optional(priority),
-    search: z.optional(text("Only with this text in the title or the issue", TITLE_CHARS_MAX)),
+    search: z.optional(text("An id, or words of the title", TITLE_CHARS_MAX)),
   }),
   async run(context: KnowledgeContext, filter) {
     context.heartbeatIfRegistered();
@@ -59,9 +61,14 @@ export const taskList = defineOperation({
       (!filter.mine || task.holderId === myId) &&
       (!filter.holder || fold(task.holder ?? "") === fold(filter.holder)) &&
       (!filter.priority || task.priority === filter.priority) &&
-      (!filter.search || fold(`${task.title}\n${task.issue ?? ""}`).includes(fold(filter.search))) &&
       (!filter.ready || isReady(board, task));
-    return { tasks: board.read(() => allTasks(board).filter(passes).map(taskView)) };
+    return board.read(() => {
+      // The search goes first, so that a word is not taken for a typo because a filter hides its tasks.
+      const all = allTasks(board);
+      const found = filter.search ? searchTasks(all, filter.search, { isInsideWords: true }) : undefined;
+      if (found?.typos.length) context.warn(`No task has those words.${describeTypos(found.typos)}`);
+      return { tasks: (found?.tasks ?? all).filter(passes).map(taskView) };
+    });
   },
 });
 

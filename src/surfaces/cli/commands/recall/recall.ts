@@ -1,8 +1,10 @@
 import { STDIN } from "../../../../core/files/input.ts";
 import { parseEventFile } from "../../../../fixes/operations/event-file.ts";
 import { explain } from "../../../../recall/operations/explain.ts";
-import { noOutput, recall, search } from "../../../../recall/operations/recall.ts";
+import { noOutput, recall } from "../../../../recall/operations/recall.ts";
+import { search } from "../../../../recall/operations/search.ts";
 import { renderExplained, renderPacket } from "../../../../recall/render.ts";
+import { renderSearch } from "../../../../recall/render-search.ts";
 import type { CliCommand, Invocation } from "../../command.ts";
 import { operationCommand } from "../../operation-command.ts";
 import { recallExitCode, searchExitCode } from "../../packet-exit-code.ts";
@@ -25,7 +27,7 @@ export const commands: CliCommand[] = [
   operationCommand(search, {
     example: "search TS2307",
     positional: ["query"],
-    render: renderPacket,
+    render: (result) => renderSearch(result),
     exitCode: searchExitCode,
   }),
   operationCommand(explain, {

@@ -1,37 +1,32 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { plural } from "../../../../core/text/text.ts";
-import type { AnyMatch } from "../../../../recall/packet/packet.ts";
-import { TITLE_CHARS_MAX } from "../../../../work/tasks/limits.ts";
-import { PAGE } from "../../limits.ts";
+import { describeTypos } from "../../../../core/search/typos.ts";
+import type { SearchResult } from "../../../../recall/operations/search.ts";
 import { useQuery, useRequest } from "../data/hooks.ts";
 import { hrefOf } from "../data/links.ts";
 import { onSubmit } from "../parts/forms.tsx";
 import { Empty, Panel, selectedTab, Table, Tabs, View } from "../parts/layout.tsx";
 import { KIND_NAMES, Matches } from "../parts/match.tsx";
-import { Paged } from "../parts/paging.tsx";
+import { Pager, useAddressedPaging } from "../parts/paging.tsx";
 import { Loaded } from "../parts/request-state.tsx";
 import { STATUS_NAMES } from "./board/tasks.tsx";
 
 const KINDS = { all: "Everything", ...KIND_NAMES, task: "Task" };
-const SHOWN = 10;
-const SWITCHES: { name: string; label: string; passes(match: AnyMatch): boolean }[] = [
-  { name: "exact", label: "Exact only", passes: ({ match }) => match === "exact" },
-  { name: "fixed", label: "With a fix", passes: ({ fixes }) => fixes.length > 0 },
-];
+const SWITCHES = { exact: "Exact only", fixed: "With a fix" };
 
 export function Search(): JSX.Element {
   const { query, go } = useQuery();
+  const paging = useAddressedPaging();
   const { namespace } = query;
   const words = query.q?.trim() ?? "";
   const kind = selectedTab(KINDS, query.kind, "all");
-  const switchedOn = SWITCHES.filter(({ name }) => query[name]);
-  const found = useRequest("search", words ? { query: words, limit: PAGE.matches, namespace } : null);
-  const mayBeTitle = words !== "" && words.length <= TITLE_CHARS_MAX;
-  const allTasks = useRequest("task/list", mayBeTitle ? { search: words } : null).value?.tasks ?? [];
-  const tasks = switchedOn.length === 0 && (kind === "all" || kind === "task") ? allTasks : [];
-  const passes = (match: AnyMatch): boolean =>
-    (kind === "all" || match.kind === kind) && switchedOn.every((one) => one.passes(match));
+  const filters = {
+    kind: kind === "all" ? undefined : kind,
+    exact: Boolean(query.exact),
+    with_fix: Boolean(query.fixed),
+  };
+  const { offset, limit } = paging;
+  const found = useRequest("search", words ? { query: words, namespace, ...filters, offset, limit } : null);
 
   return (
     <View title="Search" note="Failures and fixes, pitfalls, playbooks, the library and tasks">
@@ -39,7 +34,7 @@ export function Search(): JSX.Element {
       <div class="row apart">
         <Tabs label="Kind" parameter="kind" names={KINDS} current={kind} />
         <div class="row">
-          {SWITCHES.map(({ name, label }) => (
+          {Object.entries(SWITCHES).map(([name, label]) => (
             <label key={name} class="check">
               <input
                 type="checkbox"
@@ -53,42 +48,57 @@ export function Search(): JSX.Element {
       </div>
       {words ? (
         <Loaded request={found}>
-          {({ matches, mode }) => {
-            const shown = matches.filter(passes);
-            const hidden = matches.length + allTasks.length;
-            if (shown.length + tasks.length === 0)
-              return <NoMatches hidden={hidden} isDegraded={mode === "degraded"} />;
-            return (
-              <Paged of="matches" items={shown} limit={SHOWN}>
-                {(some) => <Matches matches={some} />}
-              </Paged>
-            );
-          }}
+          {(result) =>
+            result.matches.length + result.tasks.length === 0 ? (
+              <NoMatches
+                isPastTheEnd={offset > 0}
+                isFiltered={Object.values(filters).some(Boolean)}
+                isDegraded={result.mode === "degraded"}
+              />
+            ) : (
+              <div class="stack">
+                <Tasks result={result} isPaged={kind === "task"} />
+                {result.matches.length > 0 && <Matches matches={result.matches} />}
+                <Pager
+                  of="matches"
+                  paging={paging}
+                  extent={kind === "task" ? result.task_count : result.next_offset !== null}
+                />
+              </div>
+            )
+          }
         </Loaded>
       ) : (
         <Empty title="Search all that your agents know.">
           Type a few words above. For the whole output of a command, use <a href="/matcher">the matcher</a>.
         </Empty>
       )}
-      {tasks.length > 0 && (
-        <Panel title="Tasks" note="Their title or issue has these words">
-          <Paged of="tasks" items={tasks} limit={SHOWN}>
-            {(some) => (
-              <Table
-                columns={["Task", "Status", "Holder"]}
-                rows={some.map(({ id, title, status, holder }) => [
-                  <a key={id} href={hrefOf.task(id)}>
-                    {id} {title}
-                  </a>,
-                  STATUS_NAMES[status],
-                  holder,
-                ])}
-              />
-            )}
-          </Paged>
-        </Panel>
-      )}
     </View>
+  );
+}
+
+function Tasks({ result, isPaged }: { result: SearchResult; isPaged: boolean }): JSX.Element | null {
+  const { hrefWith } = useQuery();
+  const { tasks, task_count: count } = result;
+  if (tasks.length === 0) return null;
+  return (
+    <Panel title="Tasks" note={describeTypos(tasks.flatMap(({ typos }) => typos)).trim() || undefined}>
+      <Table
+        columns={["Task", "Status", "Holder"]}
+        rows={tasks.map(({ id, title, status, cancelled, holder }) => [
+          <a key={id} href={hrefOf.task(id)}>
+            {id} {title}
+          </a>,
+          cancelled ? "Cancelled" : STATUS_NAMES[status],
+          holder,
+        ])}
+      />
+      {!isPaged && count > tasks.length && (
+        <p class="padded">
+          <a href={hrefWith({ kind: "task" })}>All {count} tasks</a>
+        </p>
+      )}
+    </Panel>
   );
 }
 
@@ -136,17 +146,30 @@ function SearchForm({
   );
 }
 
-function NoMatches({ hidden, isDegraded }: { hidden: number; isDegraded: boolean }): JSX.Element {
-  if (hidden > 0)
-    return (
-      <Empty title={`The filters hide ${plural(hidden, "match", "matches")}.`}>
-        Choose Everything, and clear the boxes.
-      </Empty>
-    );
+interface NoMatchesProps {
+  isPastTheEnd: boolean;
+  isFiltered: boolean;
+  isDegraded: boolean;
+}
+
+function NoMatches({ isPastTheEnd, isFiltered, isDegraded }: NoMatchesProps): JSX.Element {
+  const { hrefWith } = useQuery();
   if (isDegraded)
     return (
       <Empty title="The knowledge base could not be searched.">
         The board's copy has no match. Try again when it is back.
+      </Empty>
+    );
+  if (isPastTheEnd)
+    return (
+      <Empty title="The matches end before this page.">
+        Go to <a href={hrefWith({})}>the first page</a>.
+      </Empty>
+    );
+  if (isFiltered)
+    return (
+      <Empty title="No match with these filters.">
+        <a href={hrefWith({ kind: undefined, exact: undefined, fixed: undefined })}>Search without them</a>
       </Empty>
     );
   return <Empty title="No match.">Try fewer words, or an error code alone.</Empty>;

@@ -1,0 +1,56 @@
+// Adds their fixes to the failures that a search has found.
+import type { Queryable } from "../drivers/database.ts";
+import { sameFailures } from "../failures/links.ts";
+import { fixesJsonOf, fixesWithHistory } from "../fixes/fixes.ts";
+import type { FoundFailure } from "../model/failures.ts";
+import type { Fix } from "../model/fixes.ts";
+
+export const IS_LINKED =
+  "EXISTS (SELECT FROM links WHERE project_id = $1 AND entry.fingerprint IN (first, second))";
+
+/**
+ * Selects the fixes of the row `entry`, and whether it has links. Only the few linked failures need further
+ * queries.
+ */
+export const OWN_FIXES = `${fixesJsonOf("entry.fingerprint")} AS fixes, ${IS_LINKED} AS "isLinked"`;
+
+export interface OwnFixes {
+  fixes: Fix[];
+  isLinked: boolean;
+}
+
+type ScoredFailure = Omit<FoundFailure, "fixes">;
+
+export async function withFixes(
+  db: Queryable,
+  projectId: string,
+  failures: readonly ScoredFailure[],
+): Promise<FoundFailure[]> {
+  if (failures.length === 0) return [];
+  const rows = await db.query<OwnFixes>(
+    `SELECT ${OWN_FIXES} FROM unnest($2::text[]) WITH ORDINALITY AS entry (fingerprint, place) ORDER BY place`,
+    [projectId, failures.map(({ fingerprint }) => fingerprint)],
+  );
+  const entries = failures.map((failure, index) => ({
+    ...failure,
+    fixes: [],
+    isLinked: false,
+    ...rows[index],
+  }));
+  return withLinkedFixes(db, projectId, entries);
+}
+
+export async function withLinkedFixes(
+  db: Queryable,
+  projectId: string,
+  entries: readonly (ScoredFailure & OwnFixes)[],
+): Promise<FoundFailure[]> {
+  const found: FoundFailure[] = [];
+  for (const { fingerprint, headline, signature, score, typos, fixes: own, isLinked } of entries) {
+    const all =
+      isLinked && (await fixesWithHistory(db, projectId, await sameFailures(db, projectId, fingerprint)));
+    const fixes = all ? all.map(({ fix }) => fix) : own;
+    found.push({ fingerprint, headline, signature, score, fixes, ...(typos && { typos }) });
+  }
+  return found;
+}
