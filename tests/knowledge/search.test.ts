@@ -41,6 +41,41 @@ for (const engine of engines) {
       expect(await similar(project, "the disk quota of the volume is exceeded")).toEqual([]);
     });
 
+    test("a typo of any kind finds its failures, also alone, but not in a failure's signature", async () => {
+      const project = await joinProject(knowledge);
+      const headlines = ["Cannot find module dayjs", "The model is locked", "error TS2307"];
+      await project.push(...headlines.map((headline) => failureEvent(headline)));
+      for (const query of [
+        "cannot find modle",
+        "fidn module",
+        "moduule",
+        "dayjs",
+        "dsyjs",
+        "cannotfind",
+        "mod ule",
+      ])
+        expect([query, (await similar(project, query))[0]]).toEqual([query, headlines[0]]);
+      expect((await similar(project, "modle")).sort()).toEqual(headlines.slice(0, 2));
+      for (const query of ["TS2304", "looked everywhere"]) expect(await similar(project, query)).toEqual([]);
+      expect(await similar(project, "dsyjs", { kind: "failure" })).toEqual([]);
+    });
+
+    test("a longer answer begins with the shorter one, and ends with the last failure that matches", async () => {
+      const { projectId, push } = await joinProject(knowledge);
+      const wordings = ["cannot find module", "cannot find name"];
+      await push(...wordings.flatMap((wording) => times(210, (n) => failureEvent(`${wording} ${name(n)}`))));
+      const found = async (text, limit) => {
+        const request = { projectId, query: { kind: "words", text }, onlyFixed: false, limit };
+        return (await knowledge.similar(request)).map(({ headline }) => headline);
+      };
+      const all = await found("cannot find module", 1000);
+      expect(new Set(all).size).toBe(420);
+      expect(all.findIndex((headline) => headline.includes("name"))).toBe(210);
+      for (const limit of [10, 100, 300])
+        expect(await found("cannot find module", limit)).toEqual(all.slice(0, limit));
+      expect((await found("cannot find modle", 210)).sort()).toEqual(all.slice(0, 210).sort());
+    });
+
     test("the one lookalike with a fix is not crowded out by those without", async () => {
       const project = await joinProject(knowledge);
       const fixed = "Error: relation 'orders' does not exist";
@@ -138,6 +173,11 @@ for (const engine of engines) {
         "command: two",
         "tool: two,one",
       ]);
+      const request = { projectId: project.projectId, value: "tsc", limit: 3 };
+      expect((await knowledge.lookUp(request)).further).toMatchObject([
+        { field: "tool", found: [{ headline: "one" }] },
+      ]);
+      expect((await knowledge.lookUp({ ...request, onlyFixed: true })).further).toEqual([]);
     });
 
     test("linked failures share occurrences and fixes, also through a third, until that is taken back", async () => {

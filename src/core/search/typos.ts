@@ -63,7 +63,12 @@ export function guessesFor(query: string, frequency: WordFrequency): Map<string,
   const words = [...piecesOf(query)].flatMap(({ text, isRun }) => (isRun ? [] : text.toLowerCase()));
   const isKnown = (word: string): boolean => {
     const parts = partsOf(word).filter((part) => part !== word);
-    return isFiller(word) || isStopWord(word) || frequency(word) > 0 || (parts.length > 1 && parts.every(frequency));
+    return (
+      isFiller(word) ||
+      isStopWord(word) ||
+      frequency(word) > 0 ||
+      (parts.length > 1 && parts.every(frequency))
+    );
   };
   const unknown = new Set(words.filter((word) => !isKnown(word)));
   const guesses = new Map<string, string[]>();

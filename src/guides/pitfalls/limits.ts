@@ -8,7 +8,7 @@ export const PITFALL_SECTION_CHARS_MAX = 20_000;
 export const PITFALL_TITLE_CHARS_MAX = 160;
 export const RULE_CHARS_MAX = 300;
 export const VERSION_RANGES_MAX = 20;
-/** `recall` scores only this many pitfalls: those that share the most words with the failure. */
+/** This many pitfalls are scored at a time. `recall` stops after those that share the most words with the failure. */
 export const PITFALLS_SCORED_MAX = 100;
 /** `consolidate` lists at most this many recurring failures that have no pitfall. */
 export const GAPS_SHOWN_MAX = 20;

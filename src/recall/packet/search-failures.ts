@@ -3,21 +3,18 @@
 
 import type { Board } from "../../../coord/board.ts";
 import { fetchEnough } from "../../core/search/enough.ts";
-import { correctionsOf, wordsPresentIn } from "../../core/search/typos.ts";
 import { failureOnBoard } from "../../fixes/board-copy/failures/failures.ts";
 import { fixById, fixesFor } from "../../fixes/board-copy/fixes/fix-copy.ts";
 import { type OfferFilter, offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
 import { type Match, matchOf } from "../../fixes/matching/match.ts";
 import { canonicalFixId } from "../../fixes/recording/record-fix.ts";
-import type { ProjectKnowledge } from "../../knowledge/context.ts";
 import { REQUEST_LIMITS } from "../../knowledge/limits.ts";
 import type { ExactMatchField, FoundFailure } from "../../knowledge/model/failures.ts";
-import { countWords, describeWordCount, WordQuery } from "../../knowledge/search/word-query.ts";
+import { countWords, describeWordCount } from "../../knowledge/search/word-query.ts";
+import { boardSource, type FailureSource, type Hit, knowledgeSource } from "./failure-sources.ts";
 import {
   boardPacket,
   distinctMatches,
-  type FailureOnBoard,
-  failuresOnBoard,
   knowledgePacket,
   type Packet,
   type PacketSources,
@@ -34,15 +31,6 @@ export interface FailureSearch {
   /** Only matches with a fix that agents are offered. A rejected or failing fix is none. */
   onlyFixed?: boolean;
 }
-
-/** The knowledge base, or the board's copy in its place. Each gives its best `limit` failures. */
-interface FailureSource {
-  withField(value: string, limit: number): Promise<Hit[]>;
-  withWords(limit: number): Promise<Hit[]>;
-}
-
-/** `field` is the one that equals the query. Without it, the failure was found by words. */
-type Hit = FoundFailure & { field?: ExactMatchField };
 
 const REASONS: Record<ExactMatchField, string> = {
   fingerprint: "The fingerprint is the same.",
@@ -101,56 +89,10 @@ export async function searchFailures(
     sources,
     [canonicalFixId(text), text.toLowerCase(), fingerprint ?? ""],
     // The board is read again, since opening the knowledge base may have pulled new fixes into its copy.
-    async (reach) => namedOnBoard() ?? matchesIn(knowledgeSource(reach, search)),
-    () => matchesIn(boardSource(board, search)),
+    async (reach) => namedOnBoard() ?? matchesIn(knowledgeSource(reach, text, onlyFixed)),
+    () => matchesIn(boardSource(board, text)),
   );
   return { packet, isSpeltRight };
-}
-
-function knowledgeSource(
-  { knowledge, projectId }: ProjectKnowledge,
-  { text, onlyFixed = false }: FailureSearch,
-): FailureSource {
-  return {
-    async withField(value, limit) {
-      const first = await knowledge.lookUp({ projectId, value, onlyFixed, limit });
-      const all = first ? [first, ...(first.further ?? [])] : [];
-      return all.flatMap(({ field, found }) => found.map((failure) => ({ ...failure, field })));
-    },
-    withWords: (limit) => knowledge.similar({ projectId, query: { kind: "words", text }, onlyFixed, limit }),
-  };
-}
-
-function boardSource(board: Board, { text }: FailureSearch): FailureSource {
-  const failures = failuresOnBoard(board);
-  const withFixes = (found: readonly Omit<Hit, "fixes">[], limit: number): Hit[] =>
-    found.slice(0, limit).map((failure) => ({ ...failure, fixes: fixesFor(board, failure.fingerprint) }));
-  return {
-    async withField(value, limit) {
-      const equals = (field: string | null): boolean => field?.toLowerCase() === value.toLowerCase();
-      const tests: [ExactMatchField, (failure: FailureOnBoard) => boolean][] = [
-        ["fingerprint", ({ fingerprint }) => equals(fingerprint)],
-        ["code", ({ code }) => equals(code)],
-        ["message", ({ headline }) => equals(headline)],
-        ["command", ({ commands }) => commands.includes(value)],
-        ["tool", ({ tool }) => equals(tool)],
-      ];
-      const found = tests.flatMap(([field], place) =>
-        failures
-          .filter((failure) => tests.findIndex(([, test]) => test(failure)) === place)
-          .map((failure) => ({ ...failure, field, score: 1 })),
-      );
-      return withFixes(found, limit);
-    },
-    async withWords(limit) {
-      const texts = failures.flatMap(({ headline, signature, fixText }) => [
-        headline,
-        signature,
-        fixText ?? "",
-      ]);
-      return withFixes(new WordQuery(text, correctionsOf(text, wordsPresentIn(texts))).rank(failures), limit);
-    },
-  };
 }
 
 /**

@@ -64,7 +64,7 @@ export async function search(sources: PacketSources, request: SearchRequest): Pr
   const isSpeltRight = failures?.isSpeltRight ?? false;
   const forgivesTypos = !isSpeltRight;
   let packet = failures?.packet ?? boardPacket([]);
-  if (pitfalls) packet = withMatches(packet, filtered(await pitfalls.all(forgivesTypos)), limit);
+  if (pitfalls) packet = withMatches(packet, filtered(await pitfalls.find({ limit, forgivesTypos })), limit);
 
   const diagnosis = wants("playbook")
     ? await diagnose(workspace, { ...request, listsAll: true, forgivesTypos })

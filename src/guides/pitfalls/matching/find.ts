@@ -56,7 +56,7 @@ export async function findPitfallsForFailure(
   const lookalikes = (): Candidate[] =>
     rankBySimilarity(
       signature,
-      textsToScore(pitfalls, keywordsOf(signature), PITFALLS_SCORED_MAX),
+      batchesToScore(pitfalls, keywordsOf(signature)).next().value ?? [],
       APPROXIMATE_MATCHES_MAX,
     ).map(({ pitfall, score }) => ({ ...SIMILAR_WORDING, pitfall, score }));
   const verdict = occurrence.failure.causes?.length ? SAME_FAILURE : SAME_WITHOUT_CAUSE;
@@ -99,35 +99,31 @@ export const wholeTextOf = ({ title, sections, notes }: Pitfall): string =>
   [title, ...Object.values(sections), notes].join("\n");
 
 /**
- * Prepares the pitfalls that share words with the query for scoring. The scorer reads only the start of a
- * text, so it gets each pitfall's sentences that contain those words, the best first.
+ * Prepares the pitfalls that have any of the keywords for scoring, in batches, those with the most first. The
+ * scorer reads only the start of a text, so it gets each pitfall's sentences that contain those words, the best
+ * first.
  */
-export function textsToScore(pitfalls: readonly Pitfall[], keywords: readonly string[], limit: number) {
+export function* batchesToScore(pitfalls: readonly Pitfall[], keywords: readonly string[]) {
   const words = [...new Set(keywords.flatMap((word) => [word, ...partsOf(word)]))];
-  const wordsIn = (text: string): number => {
-    const plain = text.normalize("NFKC").toLowerCase();
-    return words.filter((word) => plain.includes(word)).length;
-  };
-  return pitfalls
-    .map((pitfall) => ({ pitfall, text: wholeTextOf(pitfall) }))
-    .map((entry) => ({ ...entry, shared: wordsIn(entry.text) }))
-    .filter(({ shared }) => shared > 0)
-    .sort((first, second) => second.shared - first.shared)
-    .slice(0, limit)
-    .map(({ pitfall, text }) => {
-      const sentences = text
-        .split(/\n|(?<=[.。])\s/)
-        .map((sentence) => ({ sentence, shared: wordsIn(sentence) }));
-      const relevant = sentences
-        .filter(({ shared }) => shared > 0)
-        .sort((first, second) => second.shared - first.shared);
-      return {
-        pitfall,
-        headline: pitfall.title,
-        signature: pitfall.signature,
-        fixText: relevant.map(({ sentence }) => sentence).join("\n"),
-      };
-    });
+  function withMostWords<Item>(items: readonly Item[], textOf: (item: Item) => string): Item[] {
+    return items
+      .map((item) => {
+        const plain = textOf(item).normalize("NFKC").toLowerCase();
+        return { item, shared: words.filter((word) => plain.includes(word)).length };
+      })
+      .filter(({ shared }) => shared > 0)
+      .sort((first, second) => second.shared - first.shared)
+      .map(({ item }) => item);
+  }
+  const sharing = withMostWords(pitfalls, wholeTextOf);
+  for (let start = 0; start < sharing.length; start += PITFALLS_SCORED_MAX) {
+    yield sharing.slice(start, start + PITFALLS_SCORED_MAX).map((pitfall) => ({
+      pitfall,
+      headline: pitfall.title,
+      signature: pitfall.signature,
+      fixText: withMostWords(wholeTextOf(pitfall).split(/\n|(?<=[.。])\s/), String).join("\n"),
+    }));
+  }
 }
 
 /** Turns candidates into matches, after comparing their version ranges with the project's versions. */

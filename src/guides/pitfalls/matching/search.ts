@@ -1,18 +1,18 @@
 // Finds the pitfalls that match a query, for `search`.
 
 import { keywordsOf } from "../../../core/search/tokens.ts";
-import { correctionsOf, wordsPresentIn } from "../../../core/search/typos.ts";
+import { type Corrections, correctionsOf, wordsPresentIn } from "../../../core/search/typos.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { sameFailures } from "../../../fixes/board-copy/failures/links.ts";
 import { countWords, describeWordCount, WordQuery } from "../../../knowledge/search/word-query.ts";
 import { canonicalId, type Pitfall } from "../pitfall.ts";
 import {
+  batchesToScore,
   type Candidate,
   type FoundPitfalls,
   readWithWarnings,
   SAME_FAILURE,
   SIMILAR_WORDING,
-  textsToScore,
   toMatches,
   wholeTextOf,
   withFingerprints,
@@ -21,13 +21,13 @@ import {
 export interface PitfallSearch {
   /** Undefined unless the query is a pitfall's id. */
   byId(): Promise<FoundPitfalls | undefined>;
-  /** Every match: those by fingerprint, and then those by words. */
-  all(forgivesTypos: boolean): Promise<FoundPitfalls>;
+  /** The matches by fingerprint, and then those by words: at least `limit`, if there are as many. */
+  find(options: { limit: number; forgivesTypos: boolean }): Promise<FoundPitfalls>;
 }
 
 export async function openPitfallSearch(
   workspace: Workspace,
-  { text, fingerprint }: { text: string; fingerprint: string | undefined },
+  { text, fingerprint, onlyFixed }: { text: string; fingerprint: string | undefined; onlyFixed?: boolean },
 ): Promise<PitfallSearch> {
   const { pitfalls, warnings } = await readWithWarnings(workspace);
   const found = async (candidates: readonly Candidate[]): Promise<FoundPitfalls> => ({
@@ -40,30 +40,38 @@ export async function openPitfallSearch(
       if (named.length === 0) return undefined;
       return found(named.map((pitfall) => ({ ...SAME_FAILURE, pitfall, reason: "It has this id." })));
     },
-    all(forgivesTypos) {
+    find({ limit, forgivesTypos }) {
       const same = [text.toLowerCase(), fingerprint ?? ""].flatMap((one) =>
         sameFailures(workspace.board, one),
       );
+      const corrections = forgivesTypos
+        ? correctionsOf(text, wordsPresentIn(pitfalls.map(wholeTextOf)))
+        : new Map();
+      const wanted = pitfalls.filter(({ sections }) => !onlyFixed || sections.solution);
       return found([
         ...withFingerprints(pitfalls, same, SAME_FAILURE),
-        ...byWords(pitfalls, text, forgivesTypos),
+        ...byWords(wanted, text, corrections, limit),
       ]);
     },
   };
 }
 
-function byWords(pitfalls: readonly Pitfall[], text: string, forgivesTypos: boolean): Candidate[] {
-  if (pitfalls.length === 0) return [];
-  const corrections = forgivesTypos
-    ? correctionsOf(text, wordsPresentIn(pitfalls.map(wholeTextOf)))
-    : new Map();
-  const keywords = [...keywordsOf(text), ...[...corrections.values()].flat()];
-  return new WordQuery(text, corrections)
-    .rank(textsToScore(pitfalls, keywords, pitfalls.length))
-    .map((found) => ({
-      ...SIMILAR_WORDING,
-      pitfall: found.pitfall,
-      score: found.score,
-      reason: `It has ${describeWordCount(countWords(text, found, found.typos))}`,
-    }));
+function byWords(
+  pitfalls: readonly Pitfall[],
+  text: string,
+  corrections: Corrections,
+  limit: number,
+): Candidate[] {
+  const query = new WordQuery(text, corrections);
+  const ranked = [];
+  for (const batch of batchesToScore(pitfalls, [...keywordsOf(text), ...[...corrections.values()].flat()])) {
+    ranked.push(...query.rank(batch));
+    if (ranked.length >= limit) break;
+  }
+  return ranked.slice(0, limit).map((found) => ({
+    ...SIMILAR_WORDING,
+    pitfall: found.pitfall,
+    score: found.score,
+    reason: `It has ${describeWordCount(countWords(text, found, found.typos))}`,
+  }));
 }
