@@ -12,10 +12,12 @@ import { search } from "./search.ts";
 import { ENGINES } from "./support/engines.ts";
 import type { Options } from "./support/measure.ts";
 import { team } from "./team.ts";
+import { typos } from "./typos.ts";
 
 const BENCHMARKS: Record<string, (options: Options) => Promise<void>> = {
   calls,
   search,
+  typos,
   flush,
   crowd,
   team,

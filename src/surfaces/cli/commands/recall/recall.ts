@@ -27,7 +27,7 @@ export const commands: CliCommand[] = [
   operationCommand(search, {
     example: "search TS2307",
     positional: ["query"],
-    render: (result) => renderSearch(result),
+    render: renderSearch,
     exitCode: searchExitCode,
   }),
   operationCommand(explain, {
