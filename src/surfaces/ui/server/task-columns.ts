@@ -15,8 +15,8 @@ import { count, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { isoTime } from "../../../core/time/duration.ts";
 import { LIST_ROWS_MAX } from "../../../fixes/limits.ts";
-import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { taskList } from "../../../work/tasks/operations/read.ts";
+import { searchTasks } from "../../../work/tasks/search.ts";
 import { taskView } from "../../../work/tasks/views.ts";
 
 export const taskColumns = defineOperation({
@@ -28,12 +28,11 @@ export const taskColumns = defineOperation({
     ),
     limit: z.record(z.enum(TASK_STATUSES), count("At most this many of a status", 0, LIST_ROWS_MAX)),
   }),
-  async run(context: KnowledgeContext, { limit, agent, ...filter }) {
-    const { board } = context;
-    const ids = new Set((await taskList.run(context, filter)).tasks.map(({ id }) => id));
+  run({ board }, { limit, search, priority, agent }) {
     return board.read(() => {
-      const tasks = allTasks(board).filter(
-        (task) => ids.has(taskView(task).id) && (!agent || agentOf(board, task) === agent),
+      const all = allTasks(board);
+      const tasks = (search ? searchTasks(all, search, { isInsideWords: true }).tasks : all).filter(
+        (task) => (!priority || task.priority === priority) && (!agent || agentOf(board, task) === agent),
       );
       const column = (status: TaskStatus) => {
         const all = inOrder(
