@@ -147,7 +147,7 @@ const TOOL_SETS: Record<string, readonly McpTool[]> = {
     }),
     toolFor(show, { effect: "reads", omit: ["project"], render: renderFailure }),
     toolFor(fix, { effect: "adds", omit: ["global", "version"], render: renderFixed }),
-    toolFor(feedback, { effect: "adds", render: renderVoted }),
+    toolFor(feedback, { effect: "adds", undescribed: ["version"], render: renderVoted }),
   ],
   tasks: [
     toolFor(taskShow, { effect: "reads", render: renderTask }),

@@ -54,7 +54,9 @@ inBrowser("settings", () => {
     await field("redact.patterns").fill("ACME-7731-B");
     await page.keyboard.press("Enter");
     await expect.poll(saved, SOON).toContain("ACME-7731-B");
-    await go("/settings");
+    await follow("Brief");
+    await sees("The brief is empty");
+    await follow("Settings");
     // An editor puts another entry in the second place, while the page still shows the old list.
     await expect.poll(() => row("redact.patterns").getByText("Remove").count(), SOON).toBe(2);
     const longer = saved().replace("ACME-7731,", "ACME-7731, ACME-7731-A,");

@@ -9,7 +9,7 @@ import { Empty, Panel, selectedTab, Table, Tabs, View } from "../parts/layout.ts
 import { KIND_NAMES, Matches } from "../parts/match.tsx";
 import { Pager, useAddressedPaging } from "../parts/paging.tsx";
 import { Loaded } from "../parts/request-state.tsx";
-import { STATUS_NAMES } from "./tasks/status.ts";
+import { statusName } from "./tasks/status.ts";
 
 const KINDS = { all: "Everything", ...KIND_NAMES, task: "Task" };
 const SWITCHES = { exact: "Exact only", fixed: "With a fix" };
@@ -89,7 +89,7 @@ function Tasks({ result, isPaged }: { result: SearchResult; isPaged: boolean }):
           <a key={id} href={hrefOf.task(id)}>
             {id} {title}
           </a>,
-          cancelled ? "Cancelled" : STATUS_NAMES[status],
+          statusName({ status, cancelled }),
           holder,
         ])}
       />
