@@ -1,16 +1,19 @@
 // Each decision of a person is refused if its subject has changed since it was listed, or during the prompt.
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { feedback, fix as recordFix } from "../../src/fixes/operations/fix-and-feedback.ts";
 import { record } from "../../src/fixes/operations/record.ts";
 import { approve, reject, review } from "../../src/fixes/operations/review.ts";
 import { show } from "../../src/fixes/operations/show-and-list.ts";
+import { libraryAdd } from "../../src/guides/library/operations/add.ts";
+import { libraryList } from "../../src/guides/library/operations/cards.ts";
 import {
   libraryCapture,
   libraryReview,
   libraryStage,
 } from "../../src/guides/library/operations/conversations.ts";
+import { libraryAbsorb } from "../../src/guides/library/operations/topics.ts";
 import { pitfallEdit, pitfallHit } from "../../src/guides/pitfalls/operations/change.ts";
 import {
   rulesDemote,
@@ -23,6 +26,7 @@ import { evidence } from "../../src/guides/playbooks/operations/evidence.ts";
 import { investigate } from "../../src/guides/playbooks/operations/investigate.ts";
 import { packageAdd, packageSet } from "../../src/guides/playbooks/operations/packages.ts";
 import { done } from "../../src/work/tasks/operations/status-changes.ts";
+import { NOTES } from "../guides/library/support.ts";
 import { pitfallText } from "../guides/pitfalls/support.ts";
 import { newProject, onServer } from "../guides/playbooks/support.ts";
 import { newToken, startService } from "../knowledge/team/support.ts";
@@ -158,6 +162,28 @@ onServer("a decision applies to what was seen", () => {
     await expectChanged(west(rulesDemote, { id }, () => west(rulesPromote, { id, rule: "Reworded", yes })));
     await expectChanged(west(rulesDemote, { id, seen: standing.digest, yes }));
     expect(await west(rulesList)).toMatchObject({ rules: [{ text: "Reworded" }], rejected: [] });
+  });
+
+  test("on a topic, which quotes no card that was edited or made private during the prompt", async () => {
+    const { project, west } = await newPair();
+    const notes = project.box.folder("notes");
+    writeFiles(notes, NOTES);
+    await west(libraryAdd, { sources: [notes] });
+    const listed = async (kind) => (await west(libraryList)).documents.filter((one) => one.kind === kind);
+    const card = (await listed("card")).find(({ title }) => title === "Kestrel rollout");
+    const file = join(project.env.WAYSIGN_HOME, "library", card.path);
+    const edit = (before, after) => () =>
+      writeFileSync(file, readFileSync(file, "utf8").replaceAll(before, after));
+    const choice = { topic: "Rollouts", card: [card.id] };
+
+    await expectChanged(west(libraryAbsorb, choice, edit("ten hosts", "all hosts")), card.path);
+    await expectChanged(west(libraryAbsorb, choice, edit(/^visibility: .*/gm, "visibility: private")));
+    expect(await listed("topic")).toEqual([]);
+    const sameTopic = () => west(libraryAbsorb, { ...choice, yes });
+    await expectChanged(west(libraryAbsorb, choice, sameTopic), "written meanwhile");
+
+    const { proposals } = await west(libraryAbsorb, { ...choice, topic: "Kestrel" }, () => {});
+    expect(proposals).toMatchObject([{ visibility: "private", written: { conflicts: 0 } }]);
   });
 
   test("on a conversation, whose edited file stays", async () => {

@@ -4,12 +4,14 @@ import { WaysignError } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { flag, list, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
+import { changedSinceSeen } from "../../../core/operations/seen.ts";
 import { plural } from "../../../core/text/text.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { namespace as plainName } from "../../../knowledge/library/namespace-fields.ts";
 import { storedName } from "../cards/edit.ts";
+import { type LibraryCatalogue, readCatalogue } from "../catalogue.ts";
 import { LIBRARY } from "../limits.ts";
-import { TopicPlanner, type TopicProposal } from "../topics/absorb.ts";
+import { isTopicOf, TopicPlanner, type TopicProposal } from "../topics/absorb.ts";
 import { indexAfterWrite } from "./index-after-write.ts";
 import { namespaceField } from "./input-fields.ts";
 import { findOwnCard, namespacesOf, type OpenedLibrary, openLibrary } from "./open-library.ts";
@@ -31,15 +33,35 @@ export const libraryAbsorb = defineOperation({
     const opened = await openLibrary(context);
     const topics = new TopicPlanner(opened.library, opened.catalogue, opened.progress);
     const { proposals, unplaced } = propose(opened, topics, scope);
-    const views = [];
-    for (const proposal of proposals) {
-      const written = yes || (await isAccepted(context, proposal)) ? topics.write(proposal) : null;
-      views.push({ ...proposalView(proposal), written });
-    }
-    if (views.some(({ written }) => written)) await indexAfterWrite(context, opened);
+    const accepted: TopicProposal[] = [];
+    for (const proposal of proposals)
+      if (yes || (await isAccepted(context, proposal))) accepted.push(proposal);
+    if (!yes && accepted.length > 0) requireUnchanged(accepted, await readCatalogue(opened.library));
+    const views = proposals.map((proposal) => ({
+      ...proposalView(proposal),
+      written: accepted.includes(proposal) ? topics.write(proposal) : null,
+    }));
+    if (accepted.length > 0) await indexAfterWrite(context, opened);
     return { proposals: views, unplaced };
   },
 });
+
+/**
+ * A topic is written from its cards' files as they are after the prompt. One that was edited or made private
+ * meanwhile would be quoted without the person's consent.
+ */
+function requireUnchanged(accepted: readonly TopicProposal[], { documents }: LibraryCatalogue): void {
+  const hashes = new Map(documents.map(({ path, hash }) => [path, hash]));
+  for (const proposal of accepted) {
+    const { topic, existing, kept, joining } = proposal;
+    const subject = `The proposal for "${topic}"`;
+    const read = [...(existing ? [existing] : []), ...kept, ...joining.map(({ entry }) => entry)];
+    const changed = read.find(({ path, hash }) => hashes.get(path) !== hash);
+    if (changed) throw changedSinceSeen(subject, `${changed.path} was edited or removed.`);
+    if (!existing && documents.some((one) => isTopicOf(proposal, one)))
+      throw changedSinceSeen(subject, "That topic has been written meanwhile.");
+  }
+}
 
 function propose(
   opened: OpenedLibrary,

@@ -36,6 +36,11 @@ export interface TopicProposal {
 const audienceOf = ({ namespace, visibility }: Pick<CatalogueEntry, "namespace" | "visibility">): string =>
   `${namespace} ${visibility}`;
 
+export const isTopicOf = (proposal: TopicProposal, document: CatalogueEntry): boolean =>
+  document.kind === "topic" &&
+  audienceOf(document) === audienceOf(proposal) &&
+  topicKey(document.title) === topicKey(proposal.topic);
+
 export class TopicPlanner {
   readonly #library: Library;
   readonly #progress: Progress | undefined;
