@@ -67,6 +67,22 @@ test("an edit changes only its own lines, and keeps their ends and remarks", () 
   expect(addHit({ atMs: 0, text: "<b>" })(text)).toBe(`${text}- 1970-01-01T00:00:00Z \\<b>\r\n`);
 });
 
+test("a hit reads the same wherever an editor has wrapped it, and a new one goes below it", () => {
+  const words = fc.array(fc.constantFrom("east:", "in", "the", "worktree", "Größe"), { minLength: 1 });
+  const gaps = fc.infiniteStream(fc.constantFrom(" ", "\n", "\n  ", " \n    ", "\n\t"));
+  fc.assert(
+    fc.property(words, gaps, (said, gap) => {
+      const wrapped = said.map((word) => gap.next().value + word).join("");
+      const text = addHit({ atMs: 0, text: "next" })(CLEAN.replace(" again", wrapped));
+      expect(read(text).hits).toEqual([
+        { atMs: Date.parse("2026-01-02"), text: said.join(" ") },
+        { atMs: 0, text: "next" },
+      ]);
+      expect(problemsOf(text)).toEqual([]);
+    }),
+  );
+});
+
 test("a bare file gets what an edit needs", () => {
   const edits = [
     addHit({ atMs: 0, text: "once" }),

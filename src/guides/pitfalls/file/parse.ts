@@ -15,7 +15,13 @@ import {
 } from "../pitfall.ts";
 import { bodyText } from "./body.ts";
 import { readFrontMatter } from "./front-matter.ts";
-import { outlineOf, type PitfallHeading, type PitfallOutline, type PitfallPart } from "./outline.ts";
+import {
+  type LineSpan,
+  outlineOf,
+  type PitfallHeading,
+  type PitfallOutline,
+  type PitfallPart,
+} from "./outline.ts";
 
 export interface ParsedPitfall {
   /** Undefined if the file has a newer format than this waysign knows. */
@@ -112,18 +118,32 @@ function notesOf({ lines, parts, frontMatter, title }: PitfallOutline): string {
 }
 
 function hitsOf(outline: PitfallOutline, formProblems: PitfallProblem[]): PitfallHit[] {
-  return headingsOf(outline, "hits").flatMap(({ body }) =>
-    outline.lines.slice(body.start, body.end).flatMap((line, index) => {
-      const item = LIST_ITEM.exec(line)?.[1];
-      const time = leadingTime(item ?? line, "utc");
+  return headingsOf(outline, "hits")
+    .flatMap(({ body }) => entriesIn(outline, body))
+    .flatMap(({ at, text }) => {
+      const time = leadingTime(text, "utc");
       if (time) return { atMs: time.atMs, text: fromInline(time.rest.replace(/^[\s·:,–—-]+/, "").trim()) };
-      // An indented line continues the hit above it, so it needs no date.
-      if (/^ ?\S/.test(line) && outline.kinds[body.start + index] === "prose")
-        formProblems.push({
-          line: body.start + index + 1,
-          message: "A hit must start with its date, as in 2026-01-31.",
-        });
+      formProblems.push({ line: at + 1, message: "A hit must start with its date, as in 2026-01-31." });
       return [];
-    }),
-  );
+    });
+}
+
+/**
+ * The entries of a list, each on one line again if an editor has wrapped it. As in Markdown, the rest of an
+ * item need not be indented. A line that starts with a date is an entry even without a bullet.
+ */
+function entriesIn({ lines, kinds }: PitfallOutline, body: LineSpan): { at: number; text: string }[] {
+  const entries: { at: number; text: string }[] = [];
+  let open: (typeof entries)[number] | undefined;
+  for (let at = body.start; at < body.end; at++) {
+    const line = lines[at] ?? "";
+    const item = LIST_ITEM.exec(line)?.[1];
+    if (kinds[at] !== "prose" || !line.trim()) open = undefined;
+    else if (open && item === undefined && !leadingTime(line, "utc")) open.text += ` ${line.trim()}`;
+    else if (/^ ?\S/.test(line)) {
+      open = { at, text: (item ?? line).trimEnd() };
+      entries.push(open);
+    }
+  }
+  return entries;
 }
