@@ -169,12 +169,24 @@ inBrowser("the views", () => {
   test("broken settings, a server that has ended and a missing key each get their own message", async () => {
     const shop = await newShop();
     const { url, child } = await startPage(shop);
-    const { page, sees, misses } = await openPage(url, { refusals: ["ERR_CONNECTION_REFUSED"] });
-    await sees("No agent is here yet");
-    writeFiles(shop.cwd, { ".waysign.yaml": "colour: blue\n" });
-    await sees(/\.waysign\.yaml:1: unknown key/);
-    writeFiles(shop.cwd, { ".waysign.yaml": "" });
-    await misses("unknown key");
+    const { page, main, turnTo, sees, misses } = await openPage(url, {
+      refusals: [500, "ERR_CONNECTION_REFUSED"],
+    });
+    await sees(/No agent is here yet[\s\S]*There are no tasks/);
+    for (const [path, loaded] of [
+      ["/failures", "No failure is here"],
+      ["/", "There are no tasks"],
+    ]) {
+      writeFiles(shop.cwd, { ".waysign.yaml": "colour: blue\n" });
+      await sees("Not connected", page.getByRole("banner"));
+      await turnTo(path);
+      await sees(/\.waysign\.yaml:1: unknown key/);
+      await page.waitForFunction(() => !document.querySelector("[aria-busy]"));
+      expect(await main.getByRole("alert").count()).toBe(1);
+      writeFiles(shop.cwd, { ".waysign.yaml": "" });
+      await sees(loaded);
+      await misses("unknown key");
+    }
 
     const stranger = await openPage(new URL("/?key=guess", url).href, { refusals: [401] });
     await stranger.sees(/Locked[\s\S]*Open the whole address/);

@@ -2,6 +2,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import { ANSWER_LOST, type ApiError, call, type Input, type Result, type Route } from "./api.ts";
+import { useLive } from "./live.tsx";
 import { useToast } from "./toast.ts";
 
 /** The state of a request. While it is first loading it has neither a value nor an error, and after a failed reload both. */
@@ -51,6 +52,16 @@ export function useRequest<Name extends Route>(
     };
   }, [requestKey, reloads]);
   useEffect(() => void refresh.current(), [requestKey, reloads, refreshKey]);
+
+  // What stopped the board's stream, such as a broken setting, also fails requests. They are made again once
+  // it is repaired, as is one that is still under way and may yet fail.
+  const isConnected = !useLive().streamError;
+  const wasConnected = useRef(isConnected);
+  useEffect(() => {
+    if (isConnected && !wasConnected.current && (last?.requestKey !== requestKey || last.error))
+      refresh.current();
+    wasConnected.current = isConnected;
+  }, [isConnected]);
 
   function reload(): void {
     setLast((shown) => shown && { ...shown, error: undefined });

@@ -9,6 +9,7 @@ import { byName } from "../../data/agents.ts";
 import type { Result } from "../../data/api.ts";
 import { useQuery, useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
+import { useLive } from "../../data/live.tsx";
 import { Empty, Panel } from "../../parts/layout.tsx";
 import { useRemembered } from "../../parts/paging.tsx";
 import { ErrorNotice, Loading } from "../../parts/request-state.tsx";
@@ -40,10 +41,11 @@ export function TaskColumns({ snapshot: { versions, tasks } }: { snapshot: Board
   const { value, error, reload } = useRequest("task/columns", { ...filter, limit }, versions.tasks);
   const columns = useLatest(value);
   const isEmpty = value && !isFiltered && STATUSES.every((status) => value[status].total === 0);
+  const isToldAbove = useLive().streamError?.code === error?.code;
   const agents = tasks.flatMap(({ holder, blocked_agent: blocked }) => holder ?? blocked ?? []);
   return (
     <Panel title="Tasks" actions={!isEmpty && <Filter agents={agents} />}>
-      <ErrorNotice error={error?.code === "page_away" ? undefined : error} retry={reload} />
+      {!isToldAbove && <ErrorNotice error={error} retry={reload} />}
       {!columns && !error && <Loading />}
       {isEmpty ? (
         <Empty title="There are no tasks.">
