@@ -129,6 +129,8 @@ function renderMatch(match: Match): string {
       quotation(title),
       wrap(reason),
       ...warnings.map(renderWarning),
+      match.preexisting && "It is pre-existing: it has failed without any agent's change.",
+      match.flaky && "It is flaky: it has passed on a plain retry.",
       fixes.length === 0 && "It has no fix yet.",
     ),
     ...fixes.map(renderFix),

@@ -1,13 +1,14 @@
 // Builds matches: a known failure with its fixes, and how sure waysign is that they apply. Packets and
 // notices are made from these.
 import type { Occurrence } from "../../knowledge/model/events.ts";
-import type { FoundFailure } from "../../knowledge/model/failures.ts";
+import type { FailureMarks, FoundFailure } from "../../knowledge/model/failures.ts";
 import type { Fix } from "../../knowledge/model/fixes.ts";
 import { type FixView, fixView } from "../fix-view.ts";
 import { byRank } from "../trust.ts";
 import { differentEnvironment, differentProgram } from "./environment-warnings.ts";
 
-export interface Match {
+/** Only the matches of a search have marks. A recall's packet has them for the failure at hand. */
+export interface Match extends Partial<FailureMarks> {
   kind: "failure";
   id: string;
   title: string;

@@ -63,11 +63,19 @@ export interface FailureDetail {
 
 export type ExactMatchField = "fingerprint" | "code" | "message" | "command" | "tool";
 
+export interface FailureMarks {
+  preexisting: boolean;
+  /** It has passed on a plain retry. */
+  flaky: boolean;
+}
+
 export interface FoundFailure extends Pick<Failure, "fingerprint" | "headline" | "signature"> {
   score: number;
   fixes: Fix[];
   /** The words of a search that this failure has only in another spelling. */
   typos?: Typo[];
+  /** Absent if it comes from the board's copy, from an older service, or only from a global fix. */
+  marks?: FailureMarks;
 }
 
 /** The failures in which one whole field equals what was searched for. */

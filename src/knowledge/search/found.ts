@@ -1,25 +1,32 @@
 // Adds their fixes to the failures that a search has found.
 import type { Queryable } from "../drivers/database.ts";
+import { IS_PREEXISTING } from "../failures/flaky-and-preexisting.ts";
 import { sameFailures } from "../failures/links.ts";
 import { fixesJsonOf, fixesWithHistory } from "../fixes/fixes.ts";
-import type { FoundFailure } from "../model/failures.ts";
+import type { FailureMarks, FoundFailure } from "../model/failures.ts";
 import type { Fix } from "../model/fixes.ts";
 
 export const IS_LINKED =
   "EXISTS (SELECT FROM links WHERE project_id = $1 AND entry.fingerprint IN (first, second))";
 
+const MARKS = `(
+  SELECT json_build_object('preexisting', coalesce(${IS_PREEXISTING}, false), 'flaky', retries_passed > 0)
+  FROM failures WHERE project_id = $1 AND fingerprint = entry.fingerprint
+)`;
+
 /**
- * Selects the fixes of the row `entry`, and whether it has links. Only the few linked failures need further
- * queries.
+ * Selects the fixes of the row `entry`, its marks, and whether it has links. Only the few linked failures need
+ * further queries.
  */
-export const OWN_FIXES = `${fixesJsonOf("entry.fingerprint")} AS fixes, ${IS_LINKED} AS "isLinked"`;
+export const OWN_FIXES = `${fixesJsonOf("entry.fingerprint")} AS fixes, ${MARKS} AS marks, ${IS_LINKED} AS "isLinked"`;
 
 export interface OwnFixes {
   fixes: Fix[];
+  marks: FailureMarks | null;
   isLinked: boolean;
 }
 
-type ScoredFailure = Omit<FoundFailure, "fixes">;
+type ScoredFailure = Omit<FoundFailure, "fixes" | "marks">;
 
 export async function withFixes(
   db: Queryable,
@@ -34,6 +41,7 @@ export async function withFixes(
   const entries = failures.map((failure, index) => ({
     ...failure,
     fixes: [],
+    marks: null,
     isLinked: false,
     ...rows[index],
   }));
@@ -46,11 +54,19 @@ export async function withLinkedFixes(
   entries: readonly (ScoredFailure & OwnFixes)[],
 ): Promise<FoundFailure[]> {
   const found: FoundFailure[] = [];
-  for (const { fingerprint, headline, signature, score, typos, fixes: own, isLinked } of entries) {
+  for (const { fingerprint, headline, signature, score, typos, fixes: own, marks, isLinked } of entries) {
     const all =
       isLinked && (await fixesWithHistory(db, projectId, await sameFailures(db, projectId, fingerprint)));
     const fixes = all ? all.map(({ fix }) => fix) : own;
-    found.push({ fingerprint, headline, signature, score, fixes, ...(typos && { typos }) });
+    found.push({
+      fingerprint,
+      headline,
+      signature,
+      score,
+      fixes,
+      ...(marks && { marks }),
+      ...(typos && { typos }),
+    });
   }
   return found;
 }

@@ -4,12 +4,14 @@
 import type { Board } from "../../../coord/board.ts";
 import { fetchEnough } from "../../core/search/enough.ts";
 import { failureOnBoard } from "../../fixes/board-copy/failures/failures.ts";
+import { isPreexisting } from "../../fixes/board-copy/failures/preexisting.ts";
+import { retriesOf } from "../../fixes/board-copy/failures/retries.ts";
 import { fixById, fixesFor } from "../../fixes/board-copy/fixes/fix-copy.ts";
 import { type OfferFilter, offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
 import { type Match, matchOf } from "../../fixes/matching/match.ts";
 import { canonicalFixId } from "../../fixes/recording/record-fix.ts";
 import { REQUEST_LIMITS } from "../../knowledge/limits.ts";
-import type { ExactMatchField, FoundFailure } from "../../knowledge/model/failures.ts";
+import type { ExactMatchField, FailureMarks, FoundFailure } from "../../knowledge/model/failures.ts";
 import { countWords, describeWordCount } from "../../knowledge/search/word-query.ts";
 import { boardSource, type FailureSource, type Hit, knowledgeSource } from "./failure-sources.ts";
 import {
@@ -57,13 +59,15 @@ export async function searchFailures(
     const fix = fixById(board, canonicalFixId(text));
     if (!fix) return matchesOf(names.flatMap((name) => withOwnFix(board, offers, name)));
     const found = { ...fix.sighting.failure, score: 1, fixes: [fix] };
-    return passes(found)
-      ? [matchOf(found, { match: "exact", confidence: "high", reason: "A fix has this id." })]
-      : [];
+    const match = matchOf(found, { match: "exact", confidence: "high", reason: "A fix has this id." });
+    return passes(found) ? [{ ...match, ...marksOf(board, found) }] : [];
   }
   function matchesOf(hits: readonly Hit[]): Match[] | undefined {
     if (hits.length === 0) return undefined;
-    const matches = withOffered(hits.filter(passes), offers).map((hit) => matchFor(hit, text));
+    const matches = withOffered(hits.filter(passes), offers).map((hit) => ({
+      ...matchFor(hit, text),
+      ...marksOf(board, hit),
+    }));
     return distinctMatches(matches, limit);
   }
   async function matchesIn(source: FailureSource): Promise<Match[]> {
@@ -113,6 +117,15 @@ function pendingOnBoard(board: Board, fingerprint: string): Hit[] {
   return failure
     ? [{ ...failure, field: "fingerprint", score: 1, fixes: fixesFor(board, failure.fingerprint) }]
     : [];
+}
+
+function marksOf(board: Board, { fingerprint, marks }: FoundFailure): FailureMarks {
+  return (
+    marks ?? {
+      preexisting: isPreexisting(board, fingerprint),
+      flaky: retriesOf(board, fingerprint) !== undefined,
+    }
+  );
 }
 
 const wordCountOf = ({ headline, signature, fixes, typos }: FoundFailure, query: string) =>

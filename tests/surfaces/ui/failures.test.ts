@@ -6,6 +6,7 @@ import { reject } from "../../../src/fixes/operations/review.ts";
 import { list, show } from "../../../src/fixes/operations/show-and-list.ts";
 import { mute } from "../../../src/recall/notices/operations.ts";
 import { newToken, startService } from "../../knowledge/team/support.ts";
+import { freePort } from "../../support/network.ts";
 import { missingModule, SOON } from "../../support/sandbox.ts";
 import { filesWith, times } from "../../support/scratch.ts";
 import { fillKinds } from "./fix-kinds.ts";
@@ -209,6 +210,17 @@ inBrowser("failures", () => {
       await sees(text);
     }
     await expectUsable(page);
+    for (const query of ["test_rounds", of.preexisting]) {
+      await turnTo(`/search?q=${query}`);
+      await sees(
+        new RegExp(`${query === of.preexisting ? "exact" : "reuse"}\\s+pre-existing[\\s\\S]*test_rounds`),
+      );
+    }
+    await turnTo("/search?q=coupon");
+    await sees(/reuse\s+tentative confidence[\s\S]*left the cart/);
+    const away = { WAYSIGN_DATABASE_URL: `postgres://waysign@127.0.0.1:${await freePort()}/away` };
+    for (const env of [{}, away])
+      expect((await shop.cli(["search", of.preexisting], { env })).stdout).toContain("It is pre-existing");
     await turnTo("/statistics");
     await sees(
       /6 with a fix, 1 pre-existing[\s\S]*1 command, 2 set-up, 1 patch, 1 commit, 1 note. Not offered: 1/,

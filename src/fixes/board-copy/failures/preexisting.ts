@@ -23,6 +23,11 @@ export function storePreexisting(
   }
 }
 
+export function isPreexisting(board: Board, fingerprint: string): boolean {
+  const sql = `SELECT 1 FROM preexisting WHERE fingerprint = :fingerprint AND ${STILL_APPLIES}`;
+  return board.all(sql, { fingerprint, oldestMs: oldestMs(board) }).length > 0;
+}
+
 /** The pre-existing failures that have any of these causes, with one row for each matching cause. */
 export function preexistingWith(
   board: Board,

@@ -5,6 +5,7 @@ import { clip } from "../../../../core/text/text.ts";
 import type { AnyMatch } from "../../../../recall/packet/packet.ts";
 import { hrefOf } from "../data/links.ts";
 import { FixBody } from "./fix.tsx";
+import { FailureBadges } from "./fix-badges.tsx";
 import { Markdown } from "./markdown.tsx";
 import { Warnings } from "./request-state.tsx";
 import { Badge, Output, TitledList } from "./text.tsx";
@@ -33,6 +34,9 @@ export function Matches({ matches }: { matches: readonly AnyMatch[] }): JSX.Elem
               <Badge tone="good">exact</Badge>
             ) : (
               <Badge tone="warn">Approximate: confirm before reuse</Badge>
+            )}
+            {match.kind === "failure" && (
+              <FailureBadges preexisting={match.preexisting} flaky={match.flaky} />
             )}
             <span class="note">{match.confidence} confidence</span>
           </div>
