@@ -41,7 +41,7 @@ export class DemoSandbox {
     this.write({ ".gitconfig": GIT_CONFIG });
   }
 
-  /** A caller in one of the sandbox's folders, for the page, which runs in this process. */
+  /** A caller in one of the sandbox's folders, such as the page, which runs in this process. */
   callerIn(who: string): Caller {
     return { cwd: join(this.#root, who), env: this.#env };
   }
@@ -108,7 +108,6 @@ export class DemoSandbox {
     };
     return execa(file ?? program, [...first, ...args], {
       ...options,
-
       all: true,
       reject: false,
     });

@@ -171,8 +171,9 @@ async function learnAFix(sandbox: DemoSandbox): Promise<void> {
 async function askThePerson(sandbox: DemoSandbox): Promise<void> {
   const text = "Should a partial refund give the coupon back, or keep it spent?";
   await sandbox.run("shop", ["git", "worktree", "add", "-b", "feat/coupons", "../coupons"]);
+  const { cwd } = sandbox.callerIn("coupons");
   for (const event of [{ event: "prompt" }, { event: "stop", text }]) {
-    const input = JSON.stringify({ ...event, session: "coupons" });
+    const input = JSON.stringify({ ...event, session: "coupons", cwd });
     await sandbox.run("coupons", ["node", HOOK_PATH, "generic"], [EXIT.ok], input);
   }
 }

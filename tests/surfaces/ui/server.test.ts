@@ -114,7 +114,9 @@ test("`demo --ui` serves the demo's data, and leaves nothing behind", async () =
   const { url } = JSON.parse(output.stdout);
   const { authorization } = authHeader(url);
   const ask = async (route) => JSON.parse((await send(url, `/api/${route}`, { authorization }, "{}")).body);
-  expect(await ask("status")).toMatchObject({ agents: { length: 7 }, conflicts: [{ path: "cart.js" }] });
+  const status = await ask("status");
+  expect(status).toMatchObject({ agents: { length: 8 }, conflicts: [{ path: "cart.js" }] });
+  expect(JSON.stringify(status.agents)).toContain("Should a partial refund give the coupon back");
   expect(await ask("stats")).toMatchObject({ fixes_by_origin: { observed: 3, recorded: 1 } });
   expect(await ask("case/list")).toMatchObject({ waiting: [{ lacks: [] }] });
 

@@ -43,7 +43,7 @@ async function chosenDemo(invocation: Invocation): Promise<(demo: Demo) => Promi
   return async (demo) => {
     await mainDemo(demo);
     await addWorkday(demo);
-    demo.output.chapter("8. The page, after a day's work in seven worktrees");
+    demo.output.chapter("8. The page, after a day's work in eight worktrees");
     await showPage(invocation, demo.sandbox.callerIn("shop"), options);
     return {};
   };
