@@ -23,7 +23,8 @@ export class Board {
   readonly folder: string;
   readonly runtime: BoardRuntime;
   readonly #sqlite: Sqlite;
-  readonly #statements = new Map<string, Statement>();
+  #statements = new Map<string, Statement>();
+  #isLent = false;
   readonly #unwritable: BoardFault | undefined;
   readonly #busyTurns: number;
   #hasUnsignalledChanges = false;
@@ -122,8 +123,23 @@ export class Board {
     withBoardFaults(this.folder, () => this.#sqlite.exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"));
   }
 
+  get isWritable(): boolean {
+    return this.#unwritable === undefined;
+  }
+
+  /**
+   * Returns a board on the same connection and statements, for one call with its own settings. Closing that
+   * one leaves the connection open.
+   */
+  lend(runtime: BoardRuntime): Board {
+    const lent = new Board(this.folder, this.#sqlite, runtime, { unwritable: this.#unwritable });
+    lent.#statements = this.#statements;
+    lent.#isLent = true;
+    return lent;
+  }
+
   close(): void {
-    this.#sqlite.close();
+    if (!this.#isLent) this.#sqlite.close();
   }
 
   /**
@@ -131,6 +147,7 @@ export class Board {
    * checkpoint, which waits for the disk three times, so the connection is left open unless the WAL is large.
    */
   closeForExit(): void {
+    if (this.#isLent) return;
     const wal = statSync(`${this.#sqlite.name}-wal`, { throwIfNoEntry: false });
     if (!wal || wal.size > WAL_LEFT_BYTES_MAX) this.close();
   }

@@ -12,10 +12,14 @@ export interface SetupTarget {
   /** The host's folder for its user's settings, whatever the scope. */
   userFolder: string;
   env: Variables;
-  /** The shell command that runs the hook for this host. */
+  /** The program and arguments that run the hook for this host. */
+  hook: readonly string[];
+  /** The same as a shell command. */
   hookLine: string;
   /** The shell command that runs a waiter for this host. */
   waiterLine: string;
+  /** Whether a resident process is to answer hooks. It is `paused` while a session lacks its MCP server. */
+  resident: "on" | "paused" | "off";
   mcp: { command: string; args: string[] };
   /**
    * The names of waysign's environment variables, for a host that passes on only those that its settings

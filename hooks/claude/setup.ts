@@ -1,5 +1,7 @@
 import { join } from "node:path";
+import type { Payload } from "../event.ts";
 import type { HostSetup, SetupEntry, SetupTarget } from "../setup.ts";
+import { CHECK_SERVER } from "../shared/contract.ts";
 import {
   commonServer,
   hookCommand,
@@ -12,6 +14,7 @@ import {
   waiterItem,
 } from "../shared/setup-entries.ts";
 import { claude as adapter, dialect } from "./adapter.ts";
+import { TOOL_EVENTS, toolHook } from "./tool-hooks.ts";
 
 /**
  * The commands that the user is advised to allow. Allowing all of waysign would include `run`, which starts
@@ -39,10 +42,9 @@ export const claude: HostSetup = {
 
   entries(target) {
     const folder = hostFolder(target, ".claude");
-    const hooks = Object.keys(dialect.events).map((event) => {
-      const group = hookGroup(hookCommand(target, adapter, event), { timeout: TIMEOUT_SECONDS });
-      return hookItem(join(folder, "settings.json"), event, group);
-    });
+    const hooks = Object.keys(dialect.events).map((event) =>
+      hookItem(join(folder, "settings.json"), event, groupFor(target, event)),
+    );
     // A version that does not know `asyncRewake` still runs an `async` hook in the background.
     const waiters = ["SessionStart", "Stop"].map((event) =>
       waiterItem(join(folder, "settings.json"), event, target.waiterLine, { async: true, asyncRewake: true }),
@@ -63,6 +65,16 @@ export const claude: HostSetup = {
     ];
   },
 };
+
+/** A project's hooks always run the program, since a teammate may not have allowed the project's MCP server. */
+function groupFor(target: SetupTarget, event: string): Payload {
+  const usesServer = target.scope === "user" && target.resident !== "off";
+  const fields = TOOL_EVENTS[event];
+  if (fields && usesServer && target.resident === "on") return toolHook(fields);
+  const hookLine =
+    usesServer && event === "UserPromptSubmit" ? `${target.hookLine} ${CHECK_SERVER}` : target.hookLine;
+  return hookGroup(hookCommand({ ...target, hookLine }, adapter, event), { timeout: TIMEOUT_SECONDS });
+}
 
 function serverOf(target: SetupTarget): SetupEntry {
   const common = commonServer(target);

@@ -1,12 +1,17 @@
-// How a plugin calls the hook's program. A plugin runs inside its host, so nothing here may throw or hang.
+// How a plugin calls the hook. A plugin runs inside its host, so nothing here may throw or hang.
 
 import { execFile } from "node:child_process";
 import type { HookAnswer, Payload } from "../event.ts";
-import { CANNOT_START, HOST_TIMEOUT_MS, WAIT } from "./contract.ts";
+import { CANNOT_START, HOST_TIMEOUT_MS, SERVE, WAIT } from "./contract.ts";
+import { ResidentChild } from "./resident-child.ts";
 
 /** The hook's program and arguments. `init` puts this at the top of the plugin's file. */
 declare const WAYSIGN_HOOK: readonly [string, ...string[]];
+/** The setting `hooks.resident`, which `init` puts there too. */
+declare const WAYSIGN_RESIDENT: boolean;
 
+const [program, ...args] = WAYSIGN_HOOK;
+const resident = WAYSIGN_RESIDENT ? new ResidentChild([program, SERVE, ...args]) : undefined;
 const queues = new Map<string, Promise<unknown>>();
 const warnedSessions = new Set<string>();
 const heldForPrompt = new Map<string, HookAnswer>();
@@ -40,13 +45,22 @@ export function askHook(session: string, payload: Payload): Promise<HookAnswer |
  * for.
  */
 function enqueue(session: string, payload: Payload): Promise<HookAnswer | undefined> {
-  const asked = (queues.get(session) ?? Promise.resolve()).then(() => run(payload));
+  const asked = (queues.get(session) ?? Promise.resolve()).then(() => ask(payload));
   const over: Promise<unknown> = asked
     .catch(() => {})
     .then(() => queues.get(session) === over && queues.delete(session));
   queues.set(session, over);
   return asked;
 }
+
+/** A hung resident may have handled the event, so only one that is gone leaves it to the program. */
+async function ask(payload: Payload): Promise<HookAnswer | undefined> {
+  const outcome = (await resident?.ask(JSON.stringify(payload))) ?? "gone";
+  if (outcome === "gone") return run(payload);
+  return outcome === "hung" ? undefined : answerIn(outcome.line);
+}
+
+const answerIn = (stdout: string): HookAnswer | undefined => (stdout.trim() ? JSON.parse(stdout) : undefined);
 
 /** Runs a waiter, which answers if the session is to be woken. Aborting `signal` ends it. */
 export function askWaiter(payload: Payload, signal: AbortSignal): Promise<HookAnswer | undefined> {
@@ -58,7 +72,6 @@ function run(
   firstArgs: readonly string[] = [],
   limit: { timeout: number } | { signal: AbortSignal } = { timeout: HOST_TIMEOUT_MS },
 ): Promise<HookAnswer | undefined> {
-  const [program, ...args] = WAYSIGN_HOOK;
   return new Promise<string>((resolve, reject) => {
     const input = JSON.stringify(payload);
     // A hook that was killed for taking too long did start, so that counts as no answer, and not as an error.
@@ -69,7 +82,7 @@ function run(
       (error, stdout) => (error && !error.killed ? reject(error) : resolve(stdout)),
     );
     hook.stdin?.on("error", () => {}).end(input);
-  }).then((stdout) => (stdout.trim() ? (JSON.parse(stdout) as HookAnswer) : undefined));
+  }).then(answerIn);
 }
 
 function warnOnce(session: string): HookAnswer | undefined {

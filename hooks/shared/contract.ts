@@ -27,3 +27,18 @@ export const WAITER_MS_MAX = 24 * 60 * 60_000;
 
 /** The argument that git's pre-commit hook gives `waysign-hook`, in place of a host's name. */
 export const PRE_COMMIT = "pre-commit";
+
+/** The argument before a host's name that makes `waysign-hook` a resident, which answers a plugin line by line. */
+export const SERVE = "serve";
+
+/** The MCP tool that answers hooks. The server does not list it, so no model can call it. */
+export const HOOK_TOOL = "hook";
+
+/** With this flag the program also checks that its session's MCP server is there to answer the tool hooks. */
+export const CHECK_SERVER = "--check-server";
+
+/**
+ * How long a host waits for a resident. A hung one costs this at each call until it is noticed, so it is shorter
+ * than the program's timeout, which has to allow for Node's start on a busy machine.
+ */
+export const RESIDENT_TIMEOUT_MS = 5000;

@@ -66,6 +66,8 @@ export const MEANINGS: Record<SettingKey, string> = {
     "For an edit of another agent's reserved file: `warn` denies it once, `block` always, `off` never",
   "hooks.deadline": "How long hooks and `run` wait for a locked board",
   "hooks.search_deadline": "How long hooks and `run` spend on reading changed pitfall files",
+  "hooks.resident":
+    "Whether `init` has hooks answered by a process that is already there, where the host allows",
   "ci.deadline": "How long `run` waits in CI to fetch fixes, and again to send its failures",
   "daemon.idle_after": "Idle time after which the daemon ends",
 };

@@ -256,6 +256,7 @@ export const SETTINGS = {
   },
   "hooks.deadline": { ...deadline, default: "1s" },
   "hooks.search_deadline": { ...deadline, default: "300ms" },
+  "hooks.resident": { ...toggle, files: ["user"] },
   "ci.deadline": { files: ["user"], variable: "WAYSIGN_CI_DEADLINE", default: "10s", ...duration },
   "daemon.idle_after": { files: ["user"], default: "5m", ...duration },
 } as const satisfies Record<string, Setting<unknown>>;

@@ -43,6 +43,9 @@ export const systemClock: Clock = {
   wokeAtMs,
 };
 
+/** For measuring spans. It avoids `performance.now()`, whose first use makes Node load a dozen modules. */
+export const uptimeMs = (): number => process.uptime() * 1000;
+
 export function pidExists(pid: number): boolean {
   try {
     return process.kill(pid, 0);

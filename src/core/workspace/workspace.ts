@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Board } from "../../../coord/board.ts";
+import type { KeptBoards } from "../../../coord/kept-boards.ts";
 import { type BoardOptions, openBoard, openBoardInMemory } from "../../../coord/open.ts";
 import { WaysignError } from "../errors.ts";
 import { type Env, type Folders, homeFolder, userPath, waysignFolders } from "../files/paths.ts";
@@ -46,6 +47,8 @@ export interface Caller {
   isRemote?: boolean;
   /** Start no daemon, since the caller syncs by itself and must leave no process behind, as in CI. */
   hasNoDaemon?: boolean;
+  /** Given by a process that keeps boards open between its calls. */
+  keptBoards?: KeptBoards;
 }
 
 /** One call's repository, settings and board. The board is opened, and created, on first use. */
@@ -120,14 +123,20 @@ export class Workspace {
   }
 
   get board(): Board {
-    const open = this.caller.isRemote ? openBoardInMemory : openBoard;
-    this.#board ??= open(this.boardOptions, {
+    this.#board ??= this.#openBoard();
+    return this.#board;
+  }
+
+  #openBoard(): Board {
+    const { boardFolder, caller } = this;
+    const runtime = {
       clock: systemClock,
-      machine: machineOf(this.boardFolder),
+      machine: machineOf(boardFolder),
       redact: this.redact,
       staleAfterMs: this.config.settings["board.stale_after"],
-    });
-    return this.#board;
+    };
+    const open = (): Board => (caller.isRemote ? openBoardInMemory : openBoard)(this.boardOptions, runtime);
+    return caller.keptBoards?.borrow(boardFolder, runtime, open) ?? open();
   }
 
   get isBoardOpen(): boolean {

@@ -1,19 +1,16 @@
 // Turns what a host's adapter under hooks/ declares into the list of files that `init` manages for it.
 
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { HostSetup, SetupEntry, SetupTarget, SharedEntry } from "../../../hooks/setup.ts";
-import { IF_ON, WAIT } from "../../../hooks/shared/contract.ts";
 import { homeFolder } from "../../core/files/paths.ts";
 import { shippedPlugin, shippedSkills } from "../../core/package.ts";
-import { SETTING_ENTRIES } from "../../core/settings/settings.ts";
-import { launcherPath, type Program } from "../../core/system/launchers.ts";
 import { isOnPath } from "../../core/system/program.ts";
-import { shellLine } from "../../core/text/text.ts";
 import { readTextFile } from "../../core/workspace/user-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { MARK, type ManagedFile, MODE, ownFile, sharedFile } from "./managed-file.ts";
 import type { PreexistingEmpties } from "./preexisting-empties.ts";
+import { setupTarget } from "./setup-target.ts";
 
 export type InstallScope = SetupTarget["scope"];
 
@@ -26,11 +23,6 @@ export interface HostConnection {
   /** The skill files. They are listed apart, because several hosts may share them. */
   skills: ManagedFile[];
 }
-
-const VARIABLES = [
-  ...["WAYSIGN_HOME", "WAYSIGN_AGENT", "WAYSIGN_BOARD", "WAYSIGN_DISABLE"],
-  ...SETTING_ENTRIES.flatMap(([, { variable }]) => variable ?? []),
-];
 
 /** Looks for the host's folder or its program on PATH. It never starts the host. */
 export function isInstalled({ caller: { env } }: Workspace, host: HostSetup): boolean {
@@ -45,24 +37,7 @@ export function connectionOf(
   scope: InstallScope,
   empties: PreexistingEmpties,
 ): HostConnection {
-  const { caller, folders, repository } = workspace;
-  // A project's files are committed, so they name the program without a path on this machine.
-  const program = (name: Program): string => (scope === "user" ? launcherPath(folders, name) : name);
-  const flags = scope === "user" ? [IF_ON] : [];
-  const hook = [program("waysign-hook"), host.name, ...flags];
-  const home = homeFolder(caller.env);
-  const site: SetupTarget = {
-    scope,
-    root: scope === "user" ? home : workspace.requireRepository().worktree,
-    userFolder: resolve(caller.cwd, host.userFolder(caller.env, home)),
-    env: caller.env,
-    hookLine: shellLine(hook),
-    waiterLine: shellLine([program("waysign-hook"), WAIT, host.name, ...flags]),
-    mcp: { command: program("waysign"), args: ["mcp", ...flags] },
-    variables: VARIABLES,
-    board: repository && workspace.boardFolder,
-  };
-
+  const site = setupTarget(workspace, host, scope);
   const entries = host.entries(site);
   const filesOf = (...kinds: SetupEntry["kind"][]): string[] => [
     ...new Set(entries.filter(({ kind }) => kinds.includes(kind)).map(({ file }) => file)),
@@ -77,7 +52,7 @@ export function connectionOf(
       empties,
     ),
   );
-  const plugins = filesOf("plugin").map((path) => pluginFile(path, host, hook));
+  const plugins = filesOf("plugin").map((path) => pluginFile(path, host, site));
   return { host, site, files: [...plugins, ...shared], skills: filesOf("skills").flatMap(skillFiles) };
 }
 
@@ -90,8 +65,10 @@ export function isConnected({ files }: HostConnection): boolean {
   });
 }
 
-function pluginFile(path: string, host: HostSetup, hook: readonly string[]): ManagedFile {
-  const head = `// ${MARK}\nconst WAYSIGN_HOOK = ${JSON.stringify(hook)};\n\n`;
+function pluginFile(path: string, host: HostSetup, site: SetupTarget): ManagedFile {
+  // A project's plugin is committed, so it must not depend on one user's settings.
+  const isResident = site.scope === "project" || site.resident !== "off";
+  const head = `// ${MARK}\nconst WAYSIGN_HOOK = ${JSON.stringify(site.hook)};\nconst WAYSIGN_RESIDENT = ${isResident};\n\n`;
   return ownFile(path, "plugin", head + shippedPlugin(host.name));
 }
 

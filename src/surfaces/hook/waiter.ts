@@ -45,7 +45,7 @@ export async function runWaiter(origin: HookOrigin, event: HostEvent, env: Env):
   if (!waker || event.parent || !waker.isInteractive(event, env)) return;
   const handle = sessionHandle(origin.host.name, event.session);
   const waits: Promise<string | undefined>[] = [];
-  for await (const { workspace } of targetBoardsOf(origin, event, env))
+  for await (const { workspace } of targetBoardsOf(origin, event, { env }))
     waits.push(waitForMail(workspace, handle));
   const text = await firstDefined(waits);
   if (text === undefined) return;

@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import type { CallToolRequest } from "@modelcontextprotocol/sdk/types.js";
 import { randomId } from "../../../coord/ids.ts";
+import { MODEL_CALL_ID } from "../../../hooks/claude/tool-hooks.ts";
 import { SESSION_VARIABLES } from "../../../hooks/session-variables.ts";
 import { textOf } from "../../../hooks/shared/payload.ts";
 import { findRepository } from "../../core/git/repository.ts";
@@ -36,7 +37,7 @@ export async function workspaceFor(
     tool: {
       kind: "waysign",
       words: wordsOfCall(name, input),
-      id: textOf(meta["claudecode/toolUseId"]),
+      id: textOf(meta[MODEL_CALL_ID]),
       runner: randomId(),
     },
   };

@@ -14,6 +14,8 @@ import {
   type ServerNotification,
   type ServerRequest,
 } from "@modelcontextprotocol/sdk/types.js";
+import { CLIENT_NAME, MODEL_CALL_ID } from "../../../hooks/claude/tool-hooks.ts";
+import { HOOK_TOOL } from "../../../hooks/shared/contract.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { findRepository } from "../../core/git/repository.ts";
 import type { Context, Reporter } from "../../core/operations/context.ts";
@@ -26,6 +28,7 @@ import { type Caller, callerRedactor } from "../../core/workspace/workspace.ts";
 import { StandIn } from "../../work/sharing/stand-in.ts";
 import { LocalContext } from "../local-context.ts";
 import { projectFolder, workspaceFor } from "./caller.ts";
+import type { HookTool } from "./hook-tool.ts";
 import type { McpTool } from "./tool.ts";
 import { ReceiptTransport } from "./transport.ts";
 
@@ -44,6 +47,11 @@ const SHUTDOWN_WAIT_MS = 2000;
 export async function serve({ caller, tools, needsOn }: McpOptions): Promise<void> {
   const server = new Server({ name: "waysign", version: packageVersion() }, { capabilities: { tools: {} } });
   const transport = new ReceiptTransport();
+  let hookTool: Promise<HookTool> | undefined;
+  server.oninitialized = () => {
+    if (server.getClientVersion()?.name === CLIENT_NAME)
+      hookTool = import("./hook-tool.ts").then(({ HookTool }) => new HookTool(caller));
+  };
   const underWay = new Set<Promise<unknown>>();
   const standIn = new StandIn();
   standIn.watch(caller);
@@ -87,6 +95,17 @@ export async function serve({ caller, tools, needsOn }: McpOptions): Promise<voi
     }
   }
 
+  async function answerHook(
+    tool: Promise<HookTool>,
+    request: CallToolRequest,
+    extra: Extra,
+  ): Promise<CallToolResult> {
+    const receipt = transport.receiptFor(extra.requestId, extra.signal);
+    const { result, over } = (await tool).call(request, receipt);
+    track(over);
+    return result;
+  }
+
   function track<T>(work: Promise<T>): Promise<T> {
     const settled: Promise<unknown> = work.catch(() => {}).then(() => underWay.delete(settled));
     underWay.add(settled);
@@ -97,7 +116,10 @@ export async function serve({ caller, tools, needsOn }: McpOptions): Promise<voi
     tools: (await activeCaller()) ? tools.map(({ definition }) => definition) : [],
   }));
   server.setRequestHandler(CallToolRequestSchema, (request, extra) => {
-    const tool = tools.find(({ definition }) => definition.name === request.params.name);
+    const { name, _meta: meta } = request.params;
+    if (name === HOOK_TOOL && hookTool && !meta?.[MODEL_CALL_ID])
+      return track(answerHook(hookTool, request, extra));
+    const tool = tools.find(({ definition }) => definition.name === name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, "There is no such tool.");
     return track(call(tool, request, extra));
   });

@@ -1,18 +1,21 @@
 // Recognises waysign's entries in a host's settings, and updates them without losing what the user added.
-import { IF_ON } from "../../../../hooks/shared/contract.ts";
+
+import { HOOK_TOOL, IF_ON } from "../../../../hooks/shared/contract.ts";
 import { objectOf } from "../../../../hooks/shared/payload.ts";
+import { SERVER_NAME } from "../../../../hooks/shared/setup-entries.ts";
 
 /**
  * A command line that only calls waysign-hook, as `init` or a person would write it. A line that does
  * anything more belongs to the user.
  */
 const HOOK_LINE =
-  /^(?:'.*\/waysign-hook'|(?:\S*\/)?waysign-hook)(?: wait)? \w+(?: --if-on)?(?: 2>\/dev\/null \|\| echo '[^']*')?$/;
+  /^(?:'.*\/waysign-hook'|(?:\S*\/)?waysign-hook)(?: wait)? \w+(?: --if-on)?(?: --check-server)?(?: 2>\/dev\/null \|\| echo '[^']*')?$/;
 
 export function isOurItem(item: unknown): boolean {
-  const { hooks, insert, command, bash, id } = objectOf(item);
+  const { hooks, insert, command, bash, id, server, tool } = objectOf(item);
   const members = hooks ?? insert;
   if (Array.isArray(members)) return members.length > 0 && members.every(isOurItem);
+  if (server === SERVER_NAME && tool === HOOK_TOOL) return true;
   return HOOK_LINE.test(String(command ?? bash)) || /^waysign-(hook|mcp)$/.test(String(id));
 }
 
@@ -46,6 +49,8 @@ export function mergeEntry(found: unknown, wanted: unknown): unknown {
   if (covers(found, wanted)) return found;
   if (typeof wanted !== "object" || wanted === null) return wanted;
   if (Array.isArray(wanted)) return mergeList(Array.isArray(found) ? found : [], wanted);
+  // The keys of one type of hook, its timeout among them, mean nothing to another.
+  if ("type" in wanted && wanted.type !== (objectOf(found).type ?? wanted.type)) return wanted;
   const own = Object.entries(wanted).map(([key, value]) => [key, mergeEntry(objectOf(found)[key], value)]);
   return { ...objectOf(found), ...Object.fromEntries(own) };
 }

@@ -13,7 +13,11 @@ const SHELL = /^-?((ba|da|z|k|a|c|tc|fi)?sh|busybox|env|timeout|pwsh|powershell|
  * the host and the hook. Otherwise it takes the nearest ancestor that is not a shell. On a system without
  * /proc this runs `ps`.
  */
-export function hostProcess(host: HostAdapter, { pid }: HostEvent, env: Env): ProcessIdentity | undefined {
+export function hostProcess(
+  host: HostAdapter,
+  { pid }: Pick<HostEvent, "pid">,
+  env: Env,
+): ProcessIdentity | undefined {
   const { pidVariable, hasUnknownParent } = host;
   const ancestry = hasUnknownParent ? [] : ancestors();
   const entry =

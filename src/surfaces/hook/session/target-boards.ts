@@ -7,11 +7,10 @@ import { dirname } from "node:path";
 import { agentByHandle } from "../../../../coord/agents/agent.ts";
 import { boardFile } from "../../../../coord/open.ts";
 import type { HostEvent } from "../../../../hooks/event.ts";
-import type { Env } from "../../../core/files/paths.ts";
 import { findRepository, type Repository } from "../../../core/git/repository.ts";
 import { sessionHandle } from "../../../core/workspace/caller/identity.ts";
 import { isActive, switchState } from "../../../core/workspace/switch.ts";
-import { Workspace } from "../../../core/workspace/workspace.ts";
+import { type Caller, Workspace } from "../../../core/workspace/workspace.ts";
 import { otherRepositoriesOf } from "../tools/tool-repositories.ts";
 import type { HookOrigin } from "./session-agent.ts";
 import { VisitedWorktrees } from "./visited-worktrees.ts";
@@ -25,10 +24,13 @@ export interface TargetBoard {
   isElsewhere: boolean;
 }
 
+/** What the process that handles an event adds to it. */
+export type HookCaller = Pick<Caller, "env" | "keptBoards">;
+
 interface HookCall {
   origin: HookOrigin;
   event: HostEvent;
-  env: Env;
+  caller: HookCaller;
 }
 
 /**
@@ -38,9 +40,9 @@ interface HookCall {
 export async function* targetBoardsOf(
   origin: HookOrigin,
   event: HostEvent,
-  env: Env,
+  caller: HookCaller,
 ): AsyncGenerator<TargetBoard> {
-  const call = { origin, event, env };
+  const [call, { env }] = [{ origin, event, caller }, caller];
   const nearest = findRepository(event.cwd, env);
   const isOff = switchState(nearest) === "off";
   const home = isOff ? undefined : await openHome(call, nearest);
@@ -95,11 +97,11 @@ async function openIfInUse(
 }
 
 async function open(
-  { origin, event, env }: HookCall,
+  { origin, event, caller }: HookCall,
   repository: Repository | undefined,
 ): Promise<Workspace | undefined> {
-  const acts = repository && isActive(env, repository, { needsOn: origin.installedFor === "user" });
-  return acts ? Workspace.open({ cwd: event.cwd, repository, env, hasDeadline: true }) : undefined;
+  const acts = repository && isActive(caller.env, repository, { needsOn: origin.installedFor === "user" });
+  return acts ? Workspace.open({ ...caller, cwd: event.cwd, repository, hasDeadline: true }) : undefined;
 }
 
 function repositoriesAround(inner: Repository | undefined): Repository[] {
