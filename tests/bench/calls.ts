@@ -5,12 +5,8 @@ import { agentByName } from "../../coord/agents/agent.ts";
 import { releaseTask } from "../../coord/tasks/status-changes.ts";
 import { taskLabel, tasksHeldBy } from "../../coord/tasks/task.ts";
 import { CLI_PATH } from "../../src/core/package.ts";
-import { callingAgent } from "../../src/core/workspace/caller/identity.ts";
-import { projectName } from "../../src/core/workspace/project.ts";
 import type { Workspace } from "../../src/core/workspace/workspace.ts";
-import { occurrenceOf } from "../../src/fixes/capture/occurrence.ts";
-import { recordFix } from "../../src/fixes/recording/record-fix.ts";
-import { fillBoard, madeUpTasks } from "./data/board.ts";
+import { fillBoard, knownFailure, madeUpTasks, PASSES } from "./data/board.ts";
 import { wordAt } from "./data/words.ts";
 import { drain, type Machine, withMachine } from "./support/machine.ts";
 import { count, goal, megabytes, middleMean, ms, type Options, ratio, report } from "./support/measure.ts";
@@ -37,10 +33,6 @@ const GROWTH_MAX = 1.1;
 const HOOK_BYTES_MAX = 70e6;
 const RIVAL_ROUNDS = 10;
 const REPORT_PEAK = 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));';
-const PASSES = Array.from({ length: 40 }, (_, index) => `ok ${index + 1} - ${wordAt(index)} works`).join(
-  "\n",
-);
-
 type Measure = (name: keyof typeof CALLS, call: Call, expected: RegExp) => void;
 
 interface Desk {
@@ -132,17 +124,6 @@ function playRound(
   releaseAll(workspace, "claimer");
   measure("status", cli("status"), /\d+ todo/);
   measure("status --json, with every open task", cli("status", "--json"), /"tasks"/);
-}
-
-/** The output of a failure for which another agent has recorded a fix. */
-function knownFailure(workspace: Workspace, round: number): string {
-  const output = `${PASSES}\nTypeError: Cannot read properties of undefined (reading '${wordAt(round)}')
-    at total (src/cart.js:12:20)\n    at Test.run (node:internal/test_runner/test:797:25)\n`;
-  const occurrence = occurrenceOf(workspace, { command: "npm test", exitCode: 1, output });
-  if (!occurrence) throw new Error("The made-up output is no failure.");
-  const draft = { text: "Await the cart before reading it", global: false };
-  recordFix(workspace.board, callingAgent(workspace), projectName(workspace), occurrence, draft);
-  return output;
 }
 
 function releaseAll({ board }: Workspace, name: string): void {

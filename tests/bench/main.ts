@@ -8,6 +8,7 @@ import { crowd } from "./crowd.ts";
 import { fingerprints } from "./fingerprints.ts";
 import { flush } from "./flush.ts";
 import { library } from "./library.ts";
+import { resident } from "./resident.ts";
 import { search } from "./search.ts";
 import { ENGINES } from "./support/engines.ts";
 import type { Options } from "./support/measure.ts";
@@ -16,6 +17,7 @@ import { typos } from "./typos.ts";
 
 const BENCHMARKS: Record<string, (options: Options) => Promise<void>> = {
   calls,
+  resident,
   search,
   typos,
   flush,

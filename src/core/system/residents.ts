@@ -91,7 +91,6 @@ async function within<Found>(limitMs: number, look: () => Found | undefined): Pr
 export interface UnservedHost {
   host: ProcessIdentity;
   state: "hung" | "absent";
-  cwd: string;
 }
 
 /** The hosts that have lacked a server. One that has ended stays listed until `sweepResidents`. */

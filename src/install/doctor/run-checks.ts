@@ -16,6 +16,7 @@ import { checkLibrary, type TrialSearch } from "./library.ts";
 import { checkBoard, checkGit, checkLearning, checkOutbox, checkSettings, currentBoard } from "./local.ts";
 import { checkMcp } from "./mcp.ts";
 import { checkNotifications } from "./notifications.ts";
+import { checkResidents } from "./residents.ts";
 import { checkSharedTasks } from "./shared-tasks.ts";
 
 const skipped = (cause: string): CheckResult => note("Not checked.", `Mend the ${cause} first.`);
@@ -49,6 +50,7 @@ export async function runAllChecks(
     return [
       ...[git, settings, boardCheck, ...knowledge, outbox, tasks, ...library],
       ...(await checkHosts(workspace, lastHookTimes)),
+      await runCheck("residents", "degraded", () => checkResidents(workspace)),
       await runCheck("learning", "degraded", () => checkLearning(board)),
       await runCheck("notify", "degraded", () => checkNotifications(workspace)),
       await runCheck("hook faults", "degraded", () => checkHookFaults(workspace)),

@@ -3,6 +3,7 @@ import { SETUPS } from "../../../hooks/setups.ts";
 import { choice, flag, list } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { rememberRepository } from "../../core/workspace/known-repositories.ts";
+import { Workspace } from "../../core/workspace/workspace.ts";
 import { planInstall, planUndo } from "./plan.ts";
 
 const HOST_NAMES = SETUPS.map(({ name }) => name);
@@ -17,10 +18,16 @@ export const init = defineOperation({
     dry_run: flag("Only say what would change"),
     undo: flag("Take out what init has put in"),
   }),
-  run(context, { host = [], project, git_hooks: gitHooks = false, dry_run: isDryRun = false, undo = false }) {
+  async run(
+    context,
+    { host = [], project, git_hooks: gitHooks = false, dry_run: isDryRun = false, undo = false },
+  ) {
     const { workspace } = context;
     const scope = project ? ("project" as const) : ("user" as const);
-    const plan = (undo ? planUndo : planInstall)(workspace, { hosts: host, scope, gitHooks });
+    const request = { hosts: host, scope, gitHooks };
+    const plan = undo
+      ? planUndo(workspace, request)
+      : planInstall(await withUserSettings(workspace), request);
     if (!isDryRun) {
       // Open the board, which creates its folder: a host's sandbox can grant access only to a folder that
       // exists. This also tests that SQLite's addon loads in the Node that the launchers will use.
@@ -42,3 +49,8 @@ export const init = defineOperation({
     };
   },
 });
+
+/** `init` must work while the settings are broken, and then goes by the defaults. */
+function withUserSettings(bare: Workspace): Promise<Workspace> {
+  return Workspace.open({ ...bare.caller, ignoresSettings: false }).catch(() => bare);
+}

@@ -1,17 +1,20 @@
 // A board that has been in use for a while.
+
 import { addAgent } from "../../../coord/agents/heartbeat.ts";
 import { addPost } from "../../../coord/agents/posts.ts";
 import { claimTask } from "../../../coord/tasks/claims.ts";
 import { finishTask } from "../../../coord/tasks/status-changes.ts";
 import { PRIORITIES, type Priority } from "../../../coord/tasks/task.ts";
+import { callingAgent } from "../../../src/core/workspace/caller/identity.ts";
 import { projectName } from "../../../src/core/workspace/project.ts";
 import type { Workspace } from "../../../src/core/workspace/workspace.ts";
+import { occurrenceOf } from "../../../src/fixes/capture/occurrence.ts";
 import { recordFailure } from "../../../src/fixes/recording/record-failure.ts";
 import { recordFix } from "../../../src/fixes/recording/record-fix.ts";
 import { addNamedTask } from "../../../src/work/tasks/add.ts";
 import { madeUpOccurrence } from "./events.ts";
 import { madeUpSentence, madeUpSignatures } from "./failures.ts";
-import { seeded } from "./words.ts";
+import { seeded, wordAt } from "./words.ts";
 
 export interface MadeUpTask {
   title: string;
@@ -67,4 +70,20 @@ export function fillBoard(workspace: Workspace, tasks: readonly MadeUpTask[], he
         recordFix(board, agent, project, occurrence, { text: madeUpSentence(dice, 12), global: false });
     }
   });
+}
+
+export const PASSES = Array.from(
+  { length: 40 },
+  (_, index) => `ok ${index + 1} - ${wordAt(index)} works`,
+).join("\n");
+
+/** The output of a failure for which another agent has recorded a fix. */
+export function knownFailure(workspace: Workspace, round: number): string {
+  const output = `${PASSES}\nTypeError: Cannot read properties of undefined (reading '${wordAt(round)}')
+    at total (src/cart.js:12:20)\n    at Test.run (node:internal/test_runner/test:797:25)\n`;
+  const occurrence = occurrenceOf(workspace, { command: "npm test", exitCode: 1, output });
+  if (!occurrence) throw new Error("The made-up output is no failure.");
+  const draft = { text: "Await the cart before reading it", global: false };
+  recordFix(workspace.board, callingAgent(workspace), projectName(workspace), occurrence, draft);
+  return output;
 }

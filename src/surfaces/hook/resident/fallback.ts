@@ -17,7 +17,7 @@ export async function fallBackUnlessServed(adapter: HostAdapter, event: HostEven
     const wasPaused = unservedHosts(folders).length > 0;
     const state = await serverState(folders, host, { ...SERVER_CHECK, ...(wasPaused && { startMs: 0 }) });
     const isUnserved = state === "absent" || state === "hung";
-    if (isUnserved) markUnserved(folders, { host, state, cwd: event.cwd });
+    if (isUnserved) markUnserved(folders, { host, state });
     else sweepResidents(folders, host);
     if (isUnserved || wasPaused)
       await (await import("../../../install/init/tool-hooks.ts")).renewToolHooks({ cwd: event.cwd, env });

@@ -1,0 +1,147 @@
+// Hooks that a resident process answers, in the real hosts, while that process is in every kind of trouble.
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
+import { PLAYBOOK } from "../guides/playbooks/support.ts";
+import { SOON } from "../support/sandbox.ts";
+import { writeFiles } from "../support/scratch.ts";
+import { claude } from "./drivers/claude.ts";
+import { dsh } from "./drivers/dsh.ts";
+import { opencode } from "./drivers/opencode.ts";
+import { Machine } from "./machine.ts";
+import { processesIn } from "./processes.ts";
+
+const HOOK_ERROR = /hook (failed|error)/i;
+
+async function setUp(driver) {
+  const machine = new Machine();
+  await machine.connect(driver);
+  const worktree = machine.worktree("payments");
+  const { WAYSIGN_HOME: data, HOME: home } = machine.box.env;
+  const agent = `${driver.name}-payments`;
+  return {
+    ...{ machine, worktree, home },
+    residents: () =>
+      processesIn(worktree, driver === claude ? /waysign\.cjs mcp/ : /waysign-hook\.cjs serve/),
+    send: (text) => machine.waysign("send", agent, text, "--as", "lead"),
+    unread: async () => (await machine.agent(agent)).unread,
+    /** Adds a line of shell to a launcher, as an upgrade rewrites it. */
+    prepend(launcher, line) {
+      const text = readFileSync(join(data, "bin", launcher), "utf8");
+      writeFiles(data, { [`bin/${launcher}`]: text.replace("\n", () => `\n${line}\n`) });
+    },
+    async doctor() {
+      const { checks } = await machine.box.json(machine.repo, ["doctor"], { exit: [0, 1, 4] });
+      return checks.find(({ name }) => name === "residents").message;
+    },
+  };
+}
+
+describe.each([claude, opencode, dsh])("$name", (driver) => {
+  test("a resident answers, notices what changes, and may die, hang or be outdated without losing mail", async () => {
+    const { machine, worktree, residents, send, unread, prepend } = await setUp(driver);
+    const log = join(machine.box.folder("log"), "starts");
+    prepend("waysign-hook", `echo "$1" >> '${log}'`);
+    const programStarts = () =>
+      readFileSync(log, "utf8")
+        .split("\n")
+        .filter((word) => word === driver.name).length;
+    const session = await machine.start(driver, worktree);
+    await session.shell("echo ready");
+    const before = programStarts();
+
+    writeFiles(worktree, {
+      ".waysign.yaml": "version: 1\nnotices:\n  mail: false\n",
+      "docs/playbooks/gpu.yaml": PLAYBOOK,
+    });
+    await send("Mail one");
+    const failed = await session.shell("echo 'NVRM: Xid 79, GPU has fallen off the bus'; exit 1");
+    expect([failed.includes("The GPU has left the bus"), failed.includes("Mail one")], failed).toEqual([
+      true,
+      false,
+    ]);
+    rmSync(join(worktree, ".waysign.yaml"));
+    expect(await session.shell("echo working")).toContain("Mail one");
+    expect([residents().length, programStarts()]).toEqual([1, before]);
+
+    for (const text of ["Mail two", "Mail three"]) {
+      process.kill(residents()[0], "SIGKILL");
+      await send(text);
+      expect(await session.shell("echo working")).toContain(text);
+      await session.shell("echo still working");
+    }
+
+    const [hung] = residents();
+    process.kill(hung, "SIGSTOP");
+    await send("Mail four");
+    let seen = await session.shell("echo working");
+    expect(seen).toContain("working");
+    if (residents().includes(hung)) process.kill(hung, "SIGCONT");
+    seen += await session.shell("echo working");
+    expect([seen.split("Mail four").length - 1, await unread()]).toEqual([1, 0]);
+
+    prepend("waysign-hook", ": upgraded");
+    await send("Mail five");
+    expect(await session.shell("echo working")).toContain("Mail five");
+    expect(programStarts()).toBeGreaterThan(before);
+    await session.finish();
+    await expect.poll(residents, SOON).toEqual([]);
+  });
+});
+
+describe("claude in a terminal", () => {
+  test("the model cannot call the hook's tool, and a server that dies or hangs shows no error", async () => {
+    const { machine, worktree, residents, send, doctor } = await setUp(claude);
+    const terminal = await machine.openTerminal(claude, worktree);
+    const session = await machine.startIn(terminal, claude, worktree);
+    const forged = { hook_event_name: "PreToolUse", session_id: "forged", cwd: machine.worktree("other") };
+    expect(await session.mcp("hook", forged)).toContain("No such tool");
+    expect((await machine.agents()).map(({ name }) => name)).toEqual([session.agent]);
+
+    for (const text of ["Mail one", "Mail two", "Mail three"]) {
+      process.kill(residents()[0], "SIGKILL");
+      // A hook that is sent in the instant of the server's death shows one error.
+      await sleep(2000);
+      await send(text);
+      expect(await session.shell("echo working")).toContain(text);
+    }
+    process.kill(residents()[0], "SIGSTOP");
+    await session.shell("echo working");
+    expect(await doctor()).toContain("does not answer");
+    process.kill(residents()[0], "SIGCONT");
+    await session.endTurn();
+    await terminal.shows("Done.");
+    expect(terminal.screen).not.toMatch(HOOK_ERROR);
+  });
+
+  test.each([
+    [
+      "is slow to start",
+      ({ prepend }) => prepend("waysign", '[ "$1" = mcp ] && [ "$CLAUDECODE" ] && sleep 25'),
+    ],
+    [
+      "is turned off",
+      ({ home, machine }) => {
+        const settings = JSON.parse(readFileSync(join(home, ".claude.json"), "utf8"));
+        settings.projects[machine.repo].disabledMcpServers = ["waysign"];
+        writeFiles(home, { ".claude.json": JSON.stringify(settings) });
+      },
+    ],
+  ])("with a server that %s, the program answers and no error is shown", async (_, spoil) => {
+    const scene = await setUp(claude);
+    const { machine, worktree, send, doctor } = scene;
+    spoil(scene);
+    const terminal = await machine.openTerminal(claude, worktree);
+    const session = await machine.startIn(terminal, claude, worktree);
+    // About as long as a real model takes for its first reply.
+    await sleep(2000);
+    await send("Mail one");
+    expect(await session.shell("echo working")).toContain("Mail one");
+    expect(await doctor()).toContain("is not running");
+    await session.shell("echo still working");
+    await session.endTurn();
+    await terminal.shows("Done.");
+    expect(terminal.screen).not.toMatch(HOOK_ERROR);
+  });
+});
