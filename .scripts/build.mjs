@@ -2,7 +2,7 @@
 // import(), so that a command loads only the libraries that it uses. esbuild splits only ESM, so each
 // chunk is converted afterwards.
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { chunkFunction } from "./chunk-function.mjs";
@@ -45,10 +45,11 @@ const PLUGIN_HOSTS = ["opencode", "dsh"];
 const TARGET = { platform: "node", target: "node20.19" };
 
 // `dependencies` holds only what cannot be bundled: PGlite finds its WebAssembly beside its own files, and pg
-// probes for optional packages. better-sqlite3's JavaScript is bundled, and is handed its addon by
-// coord/sqlite.ts, so it never needs the package `bindings`.
-const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-const EXTERNAL = [...Object.keys(dependencies).filter((name) => name !== "better-sqlite3"), "bindings"];
+// probes for optional packages. better-sqlite3 12 is handed its addon by coord/sqlite-library.ts, so it never
+// needs the package `bindings`. As an optional dependency it may be missing here, and is then not bundled.
+const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const MISSING = Object.keys(optionalDependencies).filter((name) => !existsSync(join("node_modules", name)));
+const EXTERNAL = [...Object.keys(dependencies), ...MISSING, "bindings"];
 
 async function bundle(outdir, entry) {
   const isHook = outdir === "dist/hook";
@@ -157,3 +158,5 @@ const inputs = await Promise.all(Object.entries(ENTRIES).map(([outdir, entry]) =
 writeLicences([...inputs.flat(), ...(await bundlePage())]);
 await Promise.all([...Object.entries(LOADERS).map(bundleLoader), bundlePlugins()]);
 writeChecksums();
+// better-sqlite3 13 looks for its addons here, beside the folder of the chunk that it is bundled into.
+cpSync("node_modules/better-sqlite3-13/prebuilds", "dist/prebuilds", { recursive: true });

@@ -6,6 +6,9 @@ import { existsSync, statSync } from "node:fs";
 
 const RECEIPT = "node_modules/.package-lock.json";
 const ADDON = "node_modules/better-sqlite3/build/Release/better_sqlite3.node";
+/** As coord/sqlite-library.ts decides it. No other dependency needs its install script. */
+const needsBuiltAddon = Number(process.versions.napi) < 10;
+const SCRIPTS = needsBuiltAddon ? [] : ["--ignore-scripts"];
 
 function npm(...args) {
   // The npm that called us exports its own flags, and --global would send this install elsewhere.
@@ -24,9 +27,10 @@ const hasBuildTools = existsSync("node_modules/esbuild");
 
 if (process.argv.includes("--build-tools")) {
   if (!hasBuildTools) npm("install", "--no-save", "--ignore-scripts", "--dry-run=false");
-} else if (!hasBuildTools || !existsSync(ADDON) || !existsSync(RECEIPT)) {
-  console.error("Installing dependencies. Compiling SQLite can take a few minutes.");
-  npm("ci");
+} else if (!hasBuildTools || !existsSync(RECEIPT) || (needsBuiltAddon && !existsSync(ADDON))) {
+  const note = needsBuiltAddon ? " On this Node, compiling SQLite can take a few minutes." : "";
+  console.error(`Installing dependencies.${note}`);
+  npm("ci", ...SCRIPTS);
 } else if (statSync(RECEIPT).mtimeMs < statSync("package-lock.json").mtimeMs) {
-  npm("install", "--no-save");
+  npm("install", "--no-save", ...SCRIPTS);
 }

@@ -1,6 +1,7 @@
 import type { SchemaRefusal } from "../migrations/ledger.ts";
 import { errorCode } from "./error-code.ts";
 import { isBusy } from "./sqlite.ts";
+import { ADDON_FAULT_CODE } from "./sqlite-library.ts";
 
 /** Why the board cannot be used. "no_addon" means that SQLite's native addon did not load. */
 export type BoardFaultReason =
@@ -33,7 +34,7 @@ const REASON_BY_CODE = [
   [/^(SQLITE_(READONLY|CANTOPEN|PERM)|EROFS|EACCES|EPERM|ENOTDIR|EEXIST)/, "read_only"],
   [/^(SQLITE_(FULL|IOERR_(WRITE|SHMSIZE|SHMOPEN|TRUNCATE))|ENOSPC|EDQUOT)/, "full"],
   [/^SQLITE_(CORRUPT|NOTADB)/, "damaged"],
-  [/^(MODULE_NOT_FOUND|ERR_DLOPEN_FAILED)/, "no_addon"],
+  [ADDON_FAULT_CODE, "no_addon"],
 ] as const;
 
 /** Runs `work`, and rethrows a storage error as a `BoardFault`. Any other error passes through unchanged. */

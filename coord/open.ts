@@ -6,7 +6,8 @@ import { BoardFault, withBoardFaults } from "./fault.ts";
 import { migrate, readSchemaStatus } from "./migrate.ts";
 import { pause } from "./pause.ts";
 import type { BoardRuntime } from "./runtime.ts";
-import { isBusy, openSqlite, type Sqlite } from "./sqlite.ts";
+import { isBusy, type Sqlite } from "./sqlite.ts";
+import { openSqlite } from "./sqlite-library.ts";
 
 export interface BoardOptions {
   folder: string;

@@ -3,7 +3,8 @@ import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs
 import { dirname, join } from "node:path";
 import type { Migration } from "../../migrations/ledger.ts";
 import { migrate, readSchemaStatus } from "../migrate.ts";
-import { openSqlite, type Sqlite } from "../sqlite.ts";
+import type { Sqlite } from "../sqlite.ts";
+import { openSqlite } from "../sqlite-library.ts";
 import { type Row, readableRows } from "./readable-rows.ts";
 
 export interface SalvagedTable {

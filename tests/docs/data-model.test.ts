@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
-import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
+import { openSqlite } from "../../coord/sqlite-library.ts";
 import { copyMigratedDatabase } from "../support/engines.ts";
 import { boardSandbox, Sandbox } from "../support/sandbox.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -30,7 +30,7 @@ function expectDocumented(heading, columns) {
 }
 
 function sqliteColumns(file) {
-  const db = new Database(file, { fileMustExist: true });
+  const db = openSqlite(file, { fileMustExist: true });
   onTestFinished(() => {
     db.close();
   });

@@ -145,7 +145,7 @@ async function readOnlyCaller(box, repo) {
     "migrations",
     "node_modules/better-sqlite3/build/Release/better_sqlite3.node",
   ];
-  for (const part of parts) cpSync(part, join(copy, part), { recursive: true });
+  for (const part of parts.filter(existsSync)) cpSync(part, join(copy, part), { recursive: true });
   await box.shell(repo, `chmod -R a+rX "${box.root}" && chmod -R a-w .git`);
   onTestFinished(() => box.shell(repo, "chmod -R u+w .git"));
   return async (...args) => {

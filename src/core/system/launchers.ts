@@ -1,5 +1,5 @@
 // `init` writes two launchers, which are small shell scripts, and hosts' settings name those and never the
-// programs. A launcher starts the Node for which the SQLite addon was built. Its path also survives upgrades:
+// programs. A launcher starts the Node that ran `init`, since a project may choose one without a SQLite addon. Its path also survives upgrades:
 // Codex asks its user for trust again whenever a hook's command changes.
 import { existsSync } from "node:fs";
 import { join } from "node:path";

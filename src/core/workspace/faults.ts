@@ -1,5 +1,5 @@
 import { BoardFault } from "../../../coord/fault.ts";
-import { addonPackageFolder } from "../../../coord/sqlite.ts";
+import { addonPackageFolder } from "../../../coord/sqlite-library.ts";
 import { messageOf, WaysignError } from "../errors.ts";
 import { schemaError } from "../schema-errors.ts";
 
@@ -56,11 +56,14 @@ function explainBoardFault({ folder, reason, cause }: BoardFault): WaysignError 
 }
 
 /**
- * Installing waysign again would skip the addon's install script again. This command works with every package
- * manager.
+ * If the package is there, its install script was skipped or ran under another Node. Installing waysign again
+ * would skip it again, while this command works with every package manager. npm removes the package if its
+ * script fails.
  */
 function howToBuildAddon(): string {
   const folder = addonPackageFolder();
-  if (!folder) return "The package better-sqlite3 is missing. Install waysign again.";
-  return `Its install script was skipped, or ran under another Node. Run \`npm run install\` in ${folder}`;
+  const build = folder
+    ? `run \`npm run install\` in ${folder}`
+    : "install waysign again with a C++ compiler at hand, and with `--allow-scripts=better-sqlite3`.";
+  return `Node 22.14 and later need no build on Linux, macOS and Windows. To build it for this Node, ${build}`;
 }

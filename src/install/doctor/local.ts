@@ -5,7 +5,7 @@ import type { Board } from "../../../coord/board.ts";
 import { BoardFault } from "../../../coord/fault.ts";
 import { boardFile, boardSchemaStatus } from "../../../coord/open.ts";
 import { outboxCounts } from "../../../coord/outbox.ts";
-import { hasAddon } from "../../../coord/sqlite.ts";
+import { hasAddon } from "../../../coord/sqlite-library.ts";
 import { git } from "../../core/git/git.ts";
 import { PULL_FRESH_MS } from "../../core/limits.ts";
 import { plural } from "../../core/text/text.ts";

@@ -2,7 +2,8 @@
 // operating system releases it when the process dies. Never open that file through `fs`: closing any
 // descriptor of the file releases the process's lock.
 import { existsSync } from "node:fs";
-import { isBusy, openSqlite, type Sqlite } from "../../../coord/sqlite.ts";
+import { isBusy, type Sqlite } from "../../../coord/sqlite.ts";
+import { openSqlite } from "../../../coord/sqlite-library.ts";
 
 /** `isLocked` holds the file for a moment, and a starting daemon must wait that out. */
 const LOCK_WAIT_MS = 500;

@@ -62,7 +62,7 @@ async function answerOnce(
     await writeOut(2, `waysign-hook: ${origin.host.badPayloadMessage}\n`);
   if (event && args.includes(CHECK_SERVER))
     await (await import("./resident/fallback.ts")).fallBackUnlessServed(origin.host, event, env);
-  // A hook that was found on PATH may be running under another Node than the SQLite addon was built for.
+  // A hook that was found on PATH may be running under a Node 20 for which no SQLite addon was built.
   // The launcher that `init` wrote names the right Node, so the event is handed to it.
   const recover = (fault: unknown): boolean =>
     lacksAddon(fault) && runThroughLauncher("waysign-hook", args, env, json);

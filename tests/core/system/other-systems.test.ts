@@ -59,12 +59,14 @@ test("in three worktrees of a monorepo, on macOS's code paths: no /proc, a linke
   await box.json(west, ["claim", "T-001"]);
 });
 
+const SQLITE = Number(process.versions.napi) >= 10 ? "better-sqlite3-13" : "better-sqlite3";
+
 /** Notes each start of `ps`, and whether the board could be locked at that moment. */
 const watchPs = (boardFile, log) => `const processes = require("node:child_process");
 const { spawnSync } = processes;
 processes.spawnSync = (program, ...rest) => {
   if (program === "ps") {
-    const Database = require(${JSON.stringify(createRequire(import.meta.url).resolve("better-sqlite3"))});
+    const Database = require(${JSON.stringify(createRequire(import.meta.url).resolve(SQLITE))});
     const board = new Database(${JSON.stringify(boardFile)}, { timeout: 0 });
     let state = "free";
     try { board.exec("BEGIN IMMEDIATE; ROLLBACK"); } catch { state = "locked"; }

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFil
 import { createServer } from "node:net";
 import { basename, dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { openSqlite } from "../../../coord/sqlite.ts";
+import { openSqlite } from "../../../coord/sqlite-library.ts";
 import { HOOK_PATH } from "../../../src/core/package.ts";
 import { dropBytecode } from "../../support/bytecode.ts";
 import { FakeHost } from "../../support/host.ts";
@@ -111,7 +111,7 @@ test("a quiet call loads no package but the SQLite addon, and little code of its
   };
   const { stderr } = await box.hook(repo, call, { env: { NODE_OPTIONS: "--require ./loaded.cjs" } });
   const required = JSON.parse(stderr).map((path) => basename(path));
-  expect(required).toEqual(["loaded.cjs", "waysign-hook.cjs"]);
+  expect(required.filter((name) => !name.endsWith(".node"))).toEqual(["loaded.cjs", "waysign-hook.cjs"]);
   const chunks = bytecodeOf(box).map((file) => join(dirname(HOOK_PATH), basename(file, ".v8")));
   expect(chunks.reduce((bytes, path) => bytes + statSync(path).size, 0)).toBeLessThan(220_000);
 });

@@ -1,4 +1,4 @@
-import { hasAddon } from "../../../../coord/sqlite.ts";
+import { hasAddon } from "../../../../coord/sqlite-library.ts";
 import { IF_ON } from "../../../../hooks/shared/contract.ts";
 import { EXIT, WaysignError } from "../../../core/errors.ts";
 import { runThroughLauncher } from "../../../core/system/launchers.ts";
@@ -25,7 +25,7 @@ export const commands: CliCommand[] = [
         .option(IF_ON, "Offer tools only where init or on was run"),
     async execute({ caller, options }) {
       const tools = toolsOf(setsOf(options.tools));
-      // A host that found waysign on PATH may have started another Node than the SQLite addon was built for.
+      // A host that found waysign on PATH may have started a Node 20 for which no SQLite addon was built.
       // The launcher knows the right one.
       if (!hasAddon() && runThroughLauncher("waysign", caller.tool?.words ?? [], caller.env)) return EXIT.ok;
       const { serve } = await import("../../mcp/server.ts");
