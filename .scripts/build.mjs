@@ -6,6 +6,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, write
 import { join } from "node:path";
 import { build } from "esbuild";
 import { chunkFunction } from "./chunk-function.mjs";
+import { writeEmptyDatabase } from "./empty-database.mjs";
 import { groupedChunks } from "./grouped-chunks.mjs";
 
 const ENTRIES = { "dist/cli": "src/surfaces/cli/main.ts", "dist/hook": "src/surfaces/hook/hook.ts" };
@@ -160,3 +161,4 @@ await Promise.all([...Object.entries(LOADERS).map(bundleLoader), bundlePlugins()
 writeChecksums();
 // better-sqlite3 13 looks for its addons here, beside the folder of the chunk that it is bundled into.
 cpSync("node_modules/better-sqlite3-13/prebuilds", "dist/prebuilds", { recursive: true });
+await writeEmptyDatabase("dist/empty-database.json");

@@ -9,6 +9,7 @@ const ROOT = join(import.meta.dirname, "../..");
 
 export const CLI_PATH = join(ROOT, "dist/cli/waysign.cjs");
 export const HOOK_PATH = join(ROOT, "dist/hook/waysign-hook.cjs");
+export const EMPTY_DATABASE_PATH = join(ROOT, "dist/empty-database.json");
 export const SAMPLE_CASES_PATH = join(ROOT, "src/guides/library/sample/cases.yaml");
 export const SAMPLE_NOTES_PATH = join(ROOT, "src/guides/library/sample/notes");
 

@@ -10,6 +10,7 @@ import { flush } from "./flush.ts";
 import { library } from "./library.ts";
 import { resident } from "./resident.ts";
 import { search } from "./search.ts";
+import { start } from "./start.ts";
 import { ENGINES } from "./support/engines.ts";
 import type { Options } from "./support/measure.ts";
 import { team } from "./team.ts";
@@ -18,6 +19,7 @@ import { typos } from "./typos.ts";
 const BENCHMARKS: Record<string, (options: Options) => Promise<void>> = {
   calls,
   resident,
+  start,
   search,
   typos,
   flush,

@@ -1,7 +1,8 @@
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openEmbedded } from "../../src/knowledge/drivers/embedded.ts";
+import { createEmptyDatabase } from "../../src/knowledge/drivers/empty-database.ts";
 import { sqlKnowledge } from "../../src/knowledge/sql-knowledge.ts";
 import { findPostgres, startPostgres } from "./postgres-server.ts";
 
@@ -13,14 +14,9 @@ export default async function setup(project) {
   const bin = findPostgres();
   if (!bin && process.env.CI === "true") throw new Error(`${NO_SERVER}\nUnder CI=true that is a failure.`);
 
-  // Creating an embedded database takes seconds, and copying an empty one does not.
+  // Copying a database is quicker than creating one, which waits for the disk.
   const folder = mkdtempSync(join(tmpdir(), "waysign-template-"));
-  const template = openEmbedded(join(folder, "database"));
-  await template.query("SELECT 1");
-  await template.close();
-  // PostgreSQL's own two templates, which PGlite never opens, are half of the files to copy.
-  for (const unused of ["base/1", "base/4"]) rmSync(join(folder, "database", unused), { recursive: true });
-  cpSync(join(folder, "database"), join(folder, "migrated"), { recursive: true });
+  await createEmptyDatabase(join(folder, "database"));
   const migrated = sqlKnowledge(openEmbedded(join(folder, "migrated")));
   await migrated.migrate({});
   await migrated.close();

@@ -1,12 +1,11 @@
-// Starts PGlite with settings that make commits durable, and creates its database in a way that survives a
-// kill.
+// Starts PGlite with settings that make commits durable.
 import fs from "node:fs";
-import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { vector } from "@electric-sql/pglite-pgvector";
 import { tuneFlag } from "../../core/startup/v8-flags.ts";
 import { SCHEMA } from "./database.ts";
 import { checkFolder, explainFailedStart } from "./embedded-faults.ts";
+import { createEmptyDatabase } from "./empty-database.ts";
 
 const START_PARAMETERS = [
   ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
@@ -31,7 +30,7 @@ interface NodeFileSystem {
 export async function startPglite(folder: string): Promise<PGlite> {
   tuneFlag(...OPTIMISE_ONLY_THE_HOTTEST);
   try {
-    if (!fs.existsSync(folder)) await create(folder);
+    if (!fs.existsSync(folder)) await createEmptyDatabase(folder);
     checkFolder(folder);
     const pglite = await PGlite.create({
       dataDir: folder,
@@ -43,29 +42,6 @@ export async function startPglite(folder: string): Promise<PGlite> {
     return pglite;
   } catch (cause) {
     throw explainFailedStart(folder, cause);
-  }
-}
-
-/**
- * Creates the database in a temporary folder and then renames that, so a kill never leaves half a database.
- */
-async function create(folder: string): Promise<void> {
-  const draft = `${folder}.new`;
-  fs.rmSync(draft, { recursive: true, force: true });
-  fs.mkdirSync(draft, { recursive: true, mode: 0o700 });
-  await (await PGlite.create({ dataDir: draft })).close();
-  for (const entry of fs.readdirSync(draft, { recursive: true, withFileTypes: true })) {
-    if (entry.isFile()) syncFile(join(entry.parentPath, entry.name));
-  }
-  fs.renameSync(draft, folder);
-}
-
-function syncFile(path: string): void {
-  const descriptor = fs.openSync(path, "r+");
-  try {
-    fs.fsyncSync(descriptor);
-  } finally {
-    fs.closeSync(descriptor);
   }
 }
 

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import pg from "pg";
 import type { Database } from "../../../src/knowledge/drivers/database.ts";
@@ -23,25 +23,10 @@ export interface Engine {
   url?: string;
 }
 
-let template: Promise<string> | undefined;
 let server: ReturnType<typeof startPostgres> | undefined;
 let databases = 0;
 
 process.on("exit", () => server?.stop());
-
-/** Creating an embedded database takes seconds, and copying an empty one does not. */
-export async function copyEmptyDatabase(to: string): Promise<void> {
-  template ??= createTemplate();
-  cpSync(await template, to, { recursive: true });
-}
-
-async function createTemplate(): Promise<string> {
-  const folder = join(scratchFolder(), "database");
-  const knowledge = sqlKnowledge(openEmbedded(folder));
-  await knowledge.migrate({});
-  await knowledge.close();
-  return folder;
-}
 
 const postmasterPid = (): number =>
   Number.parseInt(readFileSync(join(server?.folder ?? "", "data/postmaster.pid"), "utf8"), 10);
@@ -64,7 +49,6 @@ export async function withEngine<T>(name: string, work: (engine: Engine) => Prom
   const folder = scratchFolder();
   const database = `bench_${++databases}`;
   const url = name === "server" ? `${await onServer(`CREATE DATABASE ${database}`)}/${database}` : undefined;
-  if (!url) await copyEmptyDatabase(join(folder, "database"));
   const db = url ? openServer(url) : openEmbedded(join(folder, "database"));
   const knowledge = sqlKnowledge(db);
   try {

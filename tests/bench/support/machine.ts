@@ -8,7 +8,6 @@ import { CLI_PATH } from "../../../src/core/package.ts";
 import { Workspace } from "../../../src/core/workspace/workspace.ts";
 import { wakeDaemon } from "../../../src/knowledge/daemon/wake.ts";
 import { lastSyncError } from "../../../src/knowledge/sync-state.ts";
-import { copyEmptyDatabase } from "./engines.ts";
 import { removeFolder, scratchFolder } from "./scratch.ts";
 
 const SETTINGS = "version: 1\nboard:\n  stale_after: 2h\n";
@@ -76,7 +75,6 @@ export async function withMachine<T>(
 ): Promise<T> {
   const machine = new Machine(url ? { WAYSIGN_DATABASE_URL: url } : {});
   try {
-    if (!url) await copyEmptyDatabase(join(machine.folder("data"), "database"));
     return await work(machine);
   } finally {
     machine.close();
