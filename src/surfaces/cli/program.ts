@@ -2,7 +2,7 @@
 
 import { Command, CommanderError } from "commander";
 import { EXIT } from "../../core/errors.ts";
-import { expectShortRun } from "../../core/startup/short-run.ts";
+import { expectShortRun } from "../../core/startup/tuning.ts";
 import { COLUMNS } from "../../core/terminal/width.ts";
 import { GROUPS, PARENT_SUMMARIES } from "./catalogue.ts";
 import type { CliCommand } from "./command.ts";

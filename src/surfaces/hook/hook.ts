@@ -7,7 +7,7 @@ import type { HostEvent } from "../../../hooks/event.ts";
 import { CHECK_SERVER, IF_ON, PRE_COMMIT, SERVE, WAIT } from "../../../hooks/shared/contract.ts";
 import { parseObject } from "../../../hooks/shared/payload.ts";
 import type { Env } from "../../core/files/paths.ts";
-import { expectShortRun } from "../../core/startup/short-run.ts";
+import { expectShortRun } from "../../core/startup/tuning.ts";
 import { runThroughLauncher } from "../../core/system/launchers.ts";
 import { answerCall, type HookCall, hookCall } from "./answer.ts";
 import { logFault } from "./hook-faults.ts";

@@ -6,7 +6,7 @@ import { MEANINGS } from "../../../core/settings/meanings.ts";
 import { SETTING_ENTRIES, type Setting } from "../../../core/settings/settings.ts";
 import { lines, sections } from "../../../core/terminal/layout.ts";
 import { toolName } from "../../mcp/tool.ts";
-import { setOffering } from "../../mcp/tools.ts";
+import { setsByTool } from "../../mcp/tools.ts";
 import { routeOf, SERVICE_OPERATIONS } from "../../service/operations.ts";
 import { TOPIC_NAMES, TOPICS, type Topic } from "../topics.ts";
 import { declared, firstWords, type ListedCommand, listedCommands } from "./listing.ts";
@@ -47,6 +47,7 @@ function allowedInProjectFile({ files, sticks }: Setting<unknown>): string {
 
 async function commandReference(): Promise<string> {
   const all = await listedCommands();
+  const sets = await setsByTool();
   const commandsOf = (topic: Topic): ListedCommand[] => all.filter((command) => command.topic === topic);
   const contents = TOPIC_NAMES.map((topic) => {
     const words = firstWords(commandsOf(topic)).map(({ word }) => code(word));
@@ -56,12 +57,12 @@ async function commandReference(): Promise<string> {
     );
   });
   const chapters = TOPIC_NAMES.map((topic) =>
-    sections(`## ${titleOf(topic)}`, ...commandsOf(topic).map(entryOf)),
+    sections(`## ${titleOf(topic)}`, ...commandsOf(topic).map((command) => entryOf(command, sets))),
   );
   return `${sections(HEAD, table(["Topic", "Commands"], contents), ...chapters)}\n`;
 }
 
-function entryOf(command: ListedCommand): string {
+function entryOf(command: ListedCommand, sets: Map<string, string>): string {
   const { registeredArguments, options } = declared(command);
   const parameters = [
     ...registeredArguments.map((argument) => row(code(termOf(argument)), prose(argument.description))),
@@ -69,14 +70,13 @@ function entryOf(command: ListedCommand): string {
   ];
   return sections(
     `### ${command.name}`,
-    lines(prose(command.summary), ...otherSurfaces(command.name)),
+    lines(prose(command.summary), ...otherSurfaces(command.name, sets.get(toolName(command.name)))),
     lines("```sh", `waysign ${command.example}`, "```"),
     parameters.length > 0 && table(["Takes", "Meaning"], parameters),
   );
 }
 
-function otherSurfaces(name: string): string[] {
-  const set = setOffering(name);
+function otherSurfaces(name: string, set: string | undefined): string[] {
   const offer = SERVICE_OPERATIONS.find(({ operation }) => operation.name === name);
   return [
     set && `MCP: ${code(toolName(name))}, in the set ${code(set)}.`,

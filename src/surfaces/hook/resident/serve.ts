@@ -4,10 +4,12 @@
 import { createInterface } from "node:readline";
 import { parseObject } from "../../../../hooks/shared/payload.ts";
 import type { Env } from "../../../core/files/paths.ts";
+import { expectLongWait } from "../../../core/startup/tuning.ts";
 import type { HookOrigin } from "../session/session-agent.ts";
 import { Resident } from "./resident.ts";
 
 export async function servePlugin(origin: HookOrigin, env: Env): Promise<void> {
+  expectLongWait();
   const resident = new Resident(env);
   const reply = (json: string): Promise<boolean> =>
     new Promise((resolve) => process.stdout.write(`${json}\n`, (error) => resolve(!error)));
