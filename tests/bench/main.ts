@@ -8,6 +8,7 @@ import { crowd } from "./crowd.ts";
 import { fingerprints } from "./fingerprints.ts";
 import { flush } from "./flush.ts";
 import { library } from "./library.ts";
+import { repositories } from "./repositories.ts";
 import { resident } from "./resident.ts";
 import { search } from "./search.ts";
 import { start } from "./start.ts";
@@ -20,6 +21,7 @@ const BENCHMARKS: Record<string, (options: Options) => Promise<void>> = {
   calls,
   resident,
   start,
+  repositories,
   search,
   typos,
   flush,

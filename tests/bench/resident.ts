@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ServedSession } from "../support/served-session.ts";
 import { fillBoard, knownFailure, madeUpTasks, PASSES } from "./data/board.ts";
+import { elapsedMs } from "./support/clocks.ts";
 import { drain, type Machine, withMachine } from "./support/machine.ts";
 import {
   count,
@@ -23,12 +24,6 @@ const AGENTS = 16;
 /** In a crowd, each agent makes a tool call this often, which is far more than a model manages. */
 const CROWD_PAUSE_MS = 500;
 const BYTES_MAX = 80e6;
-
-async function wallMs(work: () => Promise<unknown>): Promise<number> {
-  const startMs = performance.now();
-  await work();
-  return performance.now() - startMs;
-}
 
 const startNode = ({ env }: Machine) => once(spawn(process.execPath, ["-e", "0"], { env }), "close");
 
@@ -54,8 +49,8 @@ export function resident({ isSmall }: Options): Promise<void> {
       const [calm, failing] = [await open(), await open()];
       const times = { node: [], quiet: [], failure: [], test: [] } as Record<string, number[]>;
       for (let round = 0; round < rounds; round++) {
-        times.node.push(await wallMs(() => startNode(machine)));
-        times.quiet.push(await wallMs(() => calm.quietCall("npm run build")));
+        times.node.push(await elapsedMs(() => startNode(machine)));
+        times.quiet.push(await elapsedMs(() => calm.quietCall("npm run build")));
         for (const [kind, command] of [
           ["failure", "node app.js"],
           ["test", "npm test"],
@@ -64,7 +59,7 @@ export function resident({ isSmall }: Options): Promise<void> {
           await drain(workspace);
           await failing.before(command);
           let notice = "";
-          times[kind].push(await wallMs(async () => (notice = await failing.failed(output))));
+          times[kind].push(await elapsedMs(async () => (notice = await failing.failed(output))));
           if (!notice.includes("Await the cart")) throw new Error(`The hook has answered: ${notice}`);
           await failing.before(command);
           await failing.passed(PASSES);
@@ -95,7 +90,7 @@ async function callAtIntervals(session: ServedSession, rounds: number): Promise<
   const times = [];
   while (times.length < rounds) {
     await sleep(Math.random() * 2 * CROWD_PAUSE_MS);
-    times.push(await wallMs(() => session.quietCall()));
+    times.push(await elapsedMs(() => session.quietCall()));
   }
   return times;
 }

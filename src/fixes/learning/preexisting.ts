@@ -70,7 +70,7 @@ export function inheritedCauses(
     (commit) =>
       !commit ||
       !worktree ||
-      (worktree.hasCommit(commit) && !worktree.changedSince(commit).some((path) => isAbout(failure, path))),
+      (worktree.hasCommit(commit) && worktree.changedSince(commit)?.every((path) => !isAbout(failure, path))),
   );
   return seen.filter(({ commit }) => commits.includes(commit));
 }

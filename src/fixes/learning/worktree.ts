@@ -29,8 +29,8 @@ export interface Worktree extends LineReader {
   isTracked(path: string): boolean;
   head(): string | undefined;
   hasCommit(id: string): boolean;
-  /** The tracked files that differ from a commit. */
-  changedSince(commit: string): string[];
+  /** The tracked files that differ from a commit. Undefined if the worktree is too large to tell. */
+  changedSince(commit: string): string[] | undefined;
   /**
    * The commit that contains a patch, if this clone has one. It is looked up on demand, since authors often
    * commit after the fix was learned.

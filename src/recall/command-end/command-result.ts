@@ -3,6 +3,7 @@
 
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { ignoreBoardFault } from "../../../coord/fault.ts";
+import { uptimeMs } from "../../core/system/machine.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { NOT_RECORDED } from "../../fingerprint/cleaning/notices.ts";
@@ -54,9 +55,6 @@ export interface CommandEndOptions {
 }
 
 export const EMPTY_RESPONSE: CommandResponse = { fingerprint: null, matches: [] };
-
-/** This avoids `performance.now()`, whose first use makes Node load a dozen modules. */
-const uptimeMs = (): number => process.uptime() * 1000;
 
 export async function handleCommandResult(
   workspace: Workspace,

@@ -23,7 +23,7 @@ import { WAKERS } from "../../../hooks/wakers.ts";
 import type { Env } from "../../core/files/paths.ts";
 import { loadConfig } from "../../core/settings/load.ts";
 import type { Settings } from "../../core/settings/settings.ts";
-import { ownIdentity } from "../../core/system/machine.ts";
+import { ownIdentity, uptimeMs } from "../../core/system/machine.ts";
 import { SECOND } from "../../core/time/duration.ts";
 import { sessionHandle } from "../../core/workspace/caller/identity.ts";
 import { switchState } from "../../core/workspace/switch.ts";
@@ -100,7 +100,7 @@ class IdleWait {
 
   look(settings: Settings): Outcome {
     const { board, boardFolder, repository } = this.#workspace;
-    const ageMs = process.uptime() * SECOND;
+    const ageMs = uptimeMs();
     if (ageMs > WAITER_MS_MAX || switchState(repository) === "off" || !existsSync(boardFile(boardFolder)))
       return { kind: "over" };
     if (!mayWake(settings)) return { kind: "over" };

@@ -6,7 +6,13 @@ import { join } from "node:path";
 import { pathWithin } from "../../core/files/paths.ts";
 import type { Repository } from "../../core/git/repository.ts";
 import { changedAtMs, statSignature, statsOf } from "../../fixes/learning/live/file-state.ts";
-import { askGit, committedSince, type GitStatus, statusOf } from "../../fixes/learning/live/worktree-git.ts";
+import {
+  askGit,
+  committedSince,
+  type GitStatus,
+  indexBytes,
+  statusOf,
+} from "../../fixes/learning/live/worktree-git.ts";
 import { HASHED, INDEX_BYTES_MAX } from "./limits.ts";
 
 /** Stored as JSON, so the keys must not be renamed. */
@@ -30,8 +36,7 @@ export interface WorktreeState {
 
 /** Returns `git status`, unless the worktree is so large that a waiting agent should be spared it. */
 export function statusIfQuick(repository: Repository): GitStatus | undefined {
-  const index = statSync(join(repository.gitDir, "index"), { throwIfNoEntry: false });
-  return (index?.size ?? 0) > INDEX_BYTES_MAX ? undefined : statusOf(repository);
+  return indexBytes(repository) > INDEX_BYTES_MAX ? undefined : statusOf(repository);
 }
 
 export function contentNow(checkout: Checkout, status: GitStatus | undefined): TestedContent {

@@ -33,6 +33,19 @@ export class Session {
     });
   }
 
+  beforeEdit(path: string): Call {
+    this.#toolCall = { tool_name: "Edit", tool_input: { file_path: path }, tool_use_id: randomUUID() };
+    return this.#hook("PreToolUse.shell", this.#toolCall);
+  }
+
+  edited(): Call {
+    return this.#hook("PostToolUse.shell-success", { ...this.#toolCall, tool_response: {} });
+  }
+
+  stop(): Call {
+    return this.#hook("Stop", {});
+  }
+
   #hook(fixture: string, fields: object): Call {
     const payload = { ...captured("claude", fixture), session_id: this.#id, cwd: this.#place.cwd, ...fields };
     return { ...this.#place, words: [HOOK_PATH, "claude"], input: JSON.stringify(payload) };

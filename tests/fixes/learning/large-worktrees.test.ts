@@ -1,6 +1,8 @@
 // Learning where git cannot list all of a worktree's changes while an agent waits.
+
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
+import { LARGE_INDEX_BYTES } from "../../../src/fixes/learning/limits.ts";
 import { BASELINE } from "../../../src/fixes/limits.ts";
 import { writeProgram } from "../../support/desktop.ts";
 import { CHECK, FIXED, failAndFix, shop, shopWithKnowledge } from "../../support/learning.ts";
@@ -15,6 +17,17 @@ function slowDownGit(box) {
   const script = `case "$*" in *" -- "*) ;; *" status "*) [ -e slow ] && exec sleep 5 ;; esac\nexec ${real} "$@"\n`;
   writeProgram(bin, "git", `#!/bin/sh\n${script}`);
   box.env.PATH = `${bin}:${box.env.PATH}`;
+}
+
+/** Long names make the index as large as that of 100,000 files. */
+function inflateIndex(box, cwd) {
+  const options = { cwd, env: box.env, encoding: "utf8" };
+  const empty = execFileSync("git", ["hash-object", "-w", "--stdin"], { ...options, input: "" }).trim();
+  const folder = "deep/".repeat(700);
+  const input = times(Math.ceil(LARGE_INDEX_BYTES / 3000), (n) => `100644 ${empty}\t${folder}${n}\n`).join(
+    "",
+  );
+  execFileSync("git", ["update-index", "--index-info"], { ...options, input });
 }
 
 describe("with thousands of untracked files", () => {
@@ -40,13 +53,16 @@ describe("with thousands of untracked files", () => {
   });
 });
 
-describe("where git is too slow", () => {
+describe.each([
+  ["git is too slow", (_, cwd) => writeFiles(cwd, { slow: "" })],
+  ["the index is large", inflateIndex],
+])("where %s", (_, enlarge) => {
   async function setUp(project = shop()) {
     slowDownGit(project.box);
     const east = await project.agent("east");
     // An uncommitted change that no hook has seen.
     writeFiles(east.cwd, { settings: "region=us\n" });
-    return { ...project, east, slowDown: () => writeFiles(east.cwd, { slow: "" }) };
+    return { ...project, east, slowDown: () => enlarge(project.box, east.cwd) };
   }
 
   test("a fix is made of the edits that the hooks saw, without what git ignores", async () => {
@@ -92,6 +108,15 @@ describe("where git is too slow", () => {
     const { state, checks } = await box.json(repo, ["doctor"]);
     expect([state, checks.find(({ name }) => name === "learning").state]).toEqual(["degraded", "degraded"]);
   });
+});
+
+test("with a large index, an edit through the shell of a reserved file is still noticed", async () => {
+  const { box, repo, agent } = shop();
+  const east = await agent("east");
+  await box.json(repo, ["reserve", "settings", "--as", "west"]);
+  inflateIndex(box, east.cwd);
+  expect(JSON.stringify(await east.bash("cp settings copy"))).not.toContain("reserved");
+  expect(JSON.stringify(await east.bash("echo more >> settings"))).toContain("another agent has reserved");
 });
 
 test("a failure that two agents worked on in one worktree is counted as skipped, and is no fault", async () => {

@@ -75,11 +75,12 @@ test("timeouts are in each host's own unit", async () => {
   const timeout = (file, event) => read(home, file).hooks[event][0].hooks[0].timeout;
   expect([
     timeout(".claude/settings.json", "PreToolUse"),
+    timeout(".claude/settings.json", "UserPromptSubmit"),
     timeout(".gemini/settings.json", "BeforeTool"),
     timeout(".codex/hooks.json", "SessionEnd"),
     read(home, ".cursor/hooks.json").hooks.preToolUse[0].timeout,
     read(home, ".copilot/hooks/waysign.json").hooks.preToolUse[0].timeoutSec,
-  ]).toEqual([10, 10_000, 3, 10, 10]);
+  ]).toEqual([5, 10, 10_000, 3, 10, 10]);
 });
 
 test("its hooks act only where it was run, under another Node, and from a path with a quote", async () => {

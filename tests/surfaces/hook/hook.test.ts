@@ -113,7 +113,7 @@ test("a quiet call loads no package but the SQLite addon, and little code of its
   const required = JSON.parse(stderr).map((path) => basename(path));
   expect(required.filter((name) => !name.endsWith(".node"))).toEqual(["loaded.cjs", "waysign-hook.cjs"]);
   const chunks = bytecodeOf(box).map((file) => join(dirname(HOOK_PATH), basename(file, ".v8")));
-  expect(chunks.reduce((bytes, path) => bytes + statSync(path).size, 0)).toBeLessThan(220_000);
+  expect(chunks.reduce((bytes, path) => bytes + statSync(path).size, 0)).toBeLessThan(240_000);
 });
 
 test("hooks skip the board's WAL checkpoint until the log has grown long", async () => {

@@ -12,7 +12,7 @@ import { TOO_LARGE_REMEMBERED_MS } from "../limits.ts";
 import type { ChangeTracker } from "../worktree.ts";
 import { type Baseline, compareWithBaseline, extendBaseline, takeBaseline } from "./baseline.ts";
 import { CLOCK_LAG_MS, IS_INCIDENTAL, isWrittenWithin, statsOf } from "./file-state.ts";
-import { type GitStatus, ignoredEntries, statusOf } from "./worktree-git.ts";
+import { type GitStatus, hasLargeIndex, ignoredEntries, statusOf } from "./worktree-git.ts";
 
 /** When `git status` last failed or timed out in this repository. */
 const tooLargeAt = defineFact<number>("too_large_at");
@@ -91,6 +91,7 @@ export function createChangeTracker(
  * agents do not wait for it at every failure.
  */
 function wholeStatus(board: Board, repository: Repository): GitStatus | undefined {
+  if (hasLargeIndex(repository)) return undefined;
   if (Math.abs(Date.now() - (tooLargeAt.read(board) ?? 0)) < TOO_LARGE_REMEMBERED_MS) return undefined;
   const status = statusOf(repository);
   if (!status) ifWritable(() => tooLargeAt.write(board, Date.now()));

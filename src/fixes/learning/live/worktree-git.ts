@@ -1,14 +1,15 @@
 // The git queries that learning makes while an agent waits. Each has a timeout, takes no lock and writes
-// nothing.
+// nothing into the repository.
 
 import { spawnSync } from "node:child_process";
-import { statSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { readFileEnd } from "../../../../hooks/shared/file-end.ts";
 import { withoutGitLocation } from "../../../core/git/git.ts";
 import type { Repository } from "../../../core/git/repository.ts";
 import { OUTPUT_BYTES_MAX } from "../../../core/system/program.ts";
-import { LEARNING_GIT_TIMEOUT_MS } from "../limits.ts";
+import { LARGE_INDEX_BYTES, LEARNING_GIT_TIMEOUT_MS } from "../limits.ts";
 
 export interface GitStatus {
   /** Undefined before the first commit. */
@@ -32,19 +33,26 @@ export interface ReflogSizes {
 /** Matches an untracked, changed or unmerged entry of `git status --porcelain=v2`, and captures its path. */
 const STATUS_LINE = /^(?:\? |1 (?:\S+ ){7}|u (?:\S+ ){9})(.*[^/])$/s;
 const REFLOG_BYTES_MAX = 64 * 1024;
+/** With these settings, writing an index starts no program and leaves no file in the repository. */
+const PLAIN_INDEX = [
+  "core.splitIndex=false",
+  "core.fsmonitor=false",
+  "index.sparse=false",
+  "core.hooksPath=/dev/null",
+].flatMap((setting) => ["-c", setting]);
 
 /** Runs git and returns its stdout. Undefined if git fails or times out. */
 export function askGit(
   { worktree, gitDir, env }: Repository,
   args: readonly string[],
-  input?: string,
+  { input, index }: { input?: string | Buffer; index?: string } = {},
 ): Buffer | undefined {
   const { status, stdout } = spawnSync(
     "git",
     ["--git-dir", gitDir, "--no-optional-locks", "--literal-pathspecs", ...args],
     {
       cwd: worktree,
-      env: { ...withoutGitLocation(env), GIT_NO_LAZY_FETCH: "1" },
+      env: { ...withoutGitLocation(env), GIT_NO_LAZY_FETCH: "1", GIT_INDEX_FILE: index },
       input,
       timeout: LEARNING_GIT_TIMEOUT_MS,
       maxBuffer: OUTPUT_BYTES_MAX,
@@ -56,6 +64,42 @@ export function askGit(
 const entriesOf = (output: Buffer | undefined): string[] | undefined =>
   output?.toString().split("\0").filter(Boolean);
 
+export const indexBytes = ({ gitDir }: Repository): number => sizeOf(join(gitDir, "index"));
+
+/** Git reads the whole index for any question about tracked files, however few it concerns. */
+export const hasLargeIndex = (repository: Repository): boolean => indexBytes(repository) > LARGE_INDEX_BYTES;
+
+/** With a large index, a file that is staged but not yet committed does not count. */
+export function isTracked(repository: Repository, path: string): boolean {
+  const listing = hasLargeIndex(repository) ? ["ls-tree", "HEAD"] : ["ls-files"];
+  return Boolean(askGit(repository, [...listing, "--", path])?.length);
+}
+
+/** The tracked files that differ from a commit. Undefined if git cannot list them quickly. */
+export function changedSince(repository: Repository, commit: string): string[] | undefined {
+  if (hasLargeIndex(repository)) return undefined;
+  return entriesOf(askGit(repository, ["diff", "--name-only", "-z", commit, "--"]));
+}
+
+/** Runs git with a temporary index that holds only `paths`, as they are in HEAD. */
+function askWithPartialIndex(
+  repository: Repository,
+  paths: readonly string[],
+  args: readonly string[],
+): Buffer | undefined {
+  const entries = askGit(repository, ["ls-tree", "-r", "-z", "HEAD", "--", ...paths]);
+  const folder = mkdtempSync(join(tmpdir(), "waysign-index-"));
+  const index = join(folder, "index");
+  try {
+    const fill = [...PLAIN_INDEX, "update-index", "-z", "--index-info"];
+    const isFilled = entries && askGit(repository, fill, { input: entries, index });
+    return isFilled && askGit(repository, [...PLAIN_INDEX, ...args], { index });
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Undefined if git cannot tell it quickly. */
 export function statusOf(repository: Repository, within?: readonly string[]): GitStatus | undefined {
   const flags = [
     "--porcelain=v2",
@@ -67,8 +111,13 @@ export function statusOf(repository: Repository, within?: readonly string[]): Gi
     "--ignore-submodules=dirty",
   ];
   // An empty pathspec would mean all files. `.git` matches nothing, so it keeps the list from being empty.
-  const pathspec = within ? ["--", ".git", ...within] : [];
-  const entries = entriesOf(askGit(repository, ["status", ...flags, ...pathspec]));
+  const pathspec = within && [".git", ...within];
+  const args = ["status", ...flags, ...(pathspec ? ["--", ...pathspec] : [])];
+  const entries = entriesOf(
+    hasLargeIndex(repository)
+      ? pathspec && askWithPartialIndex(repository, pathspec, args)
+      : askGit(repository, args),
+  );
   if (!entries) return undefined;
   const header = (name: string): string =>
     entries.find((entry) => entry.startsWith(`# branch.${name} `))?.split(" ")[2] ?? "";
@@ -119,7 +168,8 @@ export function filesAt(
   });
   const wanted = entries?.filter(({ isRead }) => isRead) ?? [];
   const batch =
-    entries && askGit(repository, ["cat-file", "--batch"], wanted.map(({ id }) => `${id}\n`).join(""));
+    entries &&
+    askGit(repository, ["cat-file", "--batch"], { input: wanted.map(({ id }) => `${id}\n`).join("") });
   if (!batch) return undefined;
 
   const files = new Map<string, Buffer>(paths.map((path) => [path, Buffer.alloc(0)]));

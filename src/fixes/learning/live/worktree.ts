@@ -11,7 +11,7 @@ import { BASELINE } from "../../limits.ts";
 import { presumedProjectId } from "../../sync/project-id.ts";
 import type { AgentContext, Worktree } from "../worktree.ts";
 import { commitHolding } from "./fix-commit.ts";
-import { askGit } from "./worktree-git.ts";
+import { askGit, changedSince, isTracked } from "./worktree-git.ts";
 
 export function agentContextOf(workspace: Workspace, agent: Agent): AgentContext {
   const { board, config } = workspace;
@@ -35,16 +35,13 @@ export function worktreeOf(workspace: Workspace): Worktree | undefined {
   return {
     root: repository.worktree,
     has: (path) => existsSync(inside(path) ?? ""),
-    isTracked: (path) =>
-      inside(path) !== undefined &&
-      askGit(repository, ["ls-files", "--error-unmatch", "--", path]) !== undefined,
+    isTracked: (path) => inside(path) !== undefined && isTracked(repository, path),
     linesOf(path) {
       const text = readFileEnd(inside(path), BASELINE.fileBytes) ?? "";
       return { lines: text.split("\n"), isWhole: Buffer.byteLength(text) < BASELINE.fileBytes };
     },
     head: () => askGit(repository, ["rev-parse", "--verify", "HEAD"])?.toString().trim(),
-    changedSince: (commit) =>
-      askGit(repository, ["diff", "--name-only", "-z", commit, "--"])?.toString().split("\0") ?? [],
+    changedSince: (commit) => changedSince(repository, commit),
     hasCommit: (id) => askGit(repository, ["merge-base", "--is-ancestor", id, "HEAD"]) !== undefined,
     commitHolding: (fix) => commitHolding(repository, fix, redact),
     changeTracker: async (edited) =>

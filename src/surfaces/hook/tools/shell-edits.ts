@@ -5,6 +5,7 @@ import { join, resolve } from "node:path";
 import { type Agent, agentById } from "../../../../coord/agents/agent.ts";
 import { notify } from "../../../../coord/mail.ts";
 import { currentReservations } from "../../../../coord/reservations/reservations.ts";
+import { pathWithin } from "../../../core/files/paths.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { foldersOf } from "../../../fingerprint/classification/folders.ts";
 import { operandsOf } from "../../../fingerprint/classification/programs.ts";
@@ -12,7 +13,7 @@ import type { ShellStep } from "../../../fingerprint/classification/shell.ts";
 import { unignoredPaths } from "../../../fixes/capture/ignored.ts";
 import { effectOf } from "../../../fixes/learning/commands/effects.ts";
 import { CLOCK_LAG_MS, changedAtMs } from "../../../fixes/learning/live/file-state.ts";
-import { committedAfter, statusOf } from "../../../fixes/learning/live/worktree-git.ts";
+import { committedAfter, hasLargeIndex, statusOf } from "../../../fixes/learning/live/worktree-git.ts";
 import {
   clashSubject,
   describeClashes,
@@ -41,9 +42,12 @@ export function notifyOfReservedEdits(
   const areas = currentReservations(board)
     .filter(({ agentId }) => agentId !== agent.id)
     .map(({ path }) => PLAIN_START.exec(path)?.[0].replace(/\/$/, "") || ".");
-  if (areas.length === 0) return;
 
-  const within = [...new Set(areas)];
+  const named = unignoredPaths(workspace, filesWrittenBy(steps, cwd));
+  // In a very large worktree a reserved folder may be large too, so only files that the command names count.
+  const isInArea = (path: string): boolean => areas.some((area) => pathWithin(area, path) !== undefined);
+  const within = hasLargeIndex(repository) ? named.filter(isInArea) : [...new Set(areas)];
+  if (within.length === 0) return;
   const commits = steps.some(({ program, args }) => program === "git" && args.includes("commit"));
   const changed = [
     ...(statusOf(repository, within)?.paths.keys() ?? []),
@@ -51,7 +55,6 @@ export function notifyOfReservedEdits(
   ];
   const isWritten = (path: string): boolean =>
     changedAtMs(join(repository.worktree, path)) >= beganAtMs - CLOCK_LAG_MS;
-  const named = unignoredPaths(workspace, filesWrittenBy(steps, cwd));
   // If the reservation's holder works in the same worktree, the change may be the holder's own. It then
   // counts only if this command names the file.
   const isOurs = ({ path, by }: ReservationClash): boolean =>
