@@ -1,6 +1,6 @@
 // `init` writes two launchers, which are small shell scripts, and hosts' settings name those and never the
-// programs. A launcher starts the Node that ran `init`, since a project may choose one without a SQLite addon. Its path also survives upgrades:
-// Codex asks its user for trust again whenever a hook's command changes.
+// programs. A launcher starts the Node that ran `init`, since a project may choose one without a SQLite
+// addon. Its path also survives upgrades: Codex asks its user for trust again whenever a hook's command changes.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Env, type Folders, waysignFolders } from "../files/paths.ts";
