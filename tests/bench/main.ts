@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 import { calls } from "./calls.ts";
 import { claims } from "./claims.ts";
 import { crowd } from "./crowd.ts";
+import { features } from "./features.ts";
 import { fingerprints } from "./fingerprints.ts";
 import { flush } from "./flush.ts";
 import { library } from "./library.ts";
@@ -22,6 +23,7 @@ const BENCHMARKS: Record<string, (options: Options) => Promise<void>> = {
   resident,
   start,
   repositories,
+  features,
   search,
   typos,
   flush,
