@@ -1,7 +1,7 @@
 // One scan of the conflict radar. It trial-merges each worktree's snapshot with its base branch and with the
 // other worktrees, to find the files that would really conflict.
 
-import { batchesOf } from "../../core/batches.ts";
+import pMap from "p-map";
 import type { Progress } from "../../core/terminal/progress.ts";
 import type { Conflict, ConflictSide } from "./conflict.ts";
 import { commitOf, type MergeInput } from "./git/compare.ts";
@@ -39,22 +39,29 @@ export async function scan(
       .filter((theirs) => isChanged(ours) || isChanged(theirs));
     return { ours, base: needsBase ? ours.base : undefined, checkout, others };
   });
-  await survey.comparer.prepare(
-    comparisons.flatMap(({ ours, base, others }) =>
+  await survey.comparer.prepare([
+    ...comparisons.flatMap(({ ours, base, others }) =>
       [...(base ? [commitOf(base)] : []), ...others].map((theirs) => [ours, theirs] as const),
     ),
-  );
+    // What a worktree has committed tells whether a conflict is its own work.
+    ...subjects.flatMap(({ worktree: { head }, base }) =>
+      base ? [[commitOf({ commit: head }), commitOf(base)] as const] : [],
+    ),
+  ]);
 
-  const conflicts: Conflict[] = [];
-  for (const [index, { ours, base, checkout, others }] of comparisons.entries()) {
-    progress(`Comparing worktrees: ${index} of ${subjects.length}`);
-    if (base) conflicts.push(...(await conflictsWithBase(survey, ours, checkout)));
-    for (const { batch } of batchesOf(others, GIT_CALLS_AT_ONCE)) {
-      const found = await Promise.all(batch.map((theirs) => conflictsBetween(survey, ours, theirs)));
-      conflicts.push(...found.flat());
-    }
-  }
-  return { conflicts, unchanged, skipped, warnings };
+  const trials = comparisons.flatMap(({ ours, base, checkout, others }) => [
+    ...(base ? [() => conflictsWithBase(survey, ours, checkout)] : []),
+    ...others.map((theirs) => () => conflictsBetween(survey, ours, theirs)),
+  ]);
+  const found = await pMap(
+    trials,
+    (trial, index) => {
+      progress(`Comparing worktrees: ${index} of ${trials.length} pairs`);
+      return trial();
+    },
+    { concurrency: GIT_CALLS_AT_ONCE },
+  );
+  return { conflicts: found.flat(), unchanged, skipped, warnings };
 }
 
 const sideOf = ({ worktree }: WorktreeSnapshot): ConflictSide => ({

@@ -1,6 +1,6 @@
 // Reads all worktrees once: each one's base branch and a snapshot of its files, and the history that links
 // them. The radar's scan and `waysign worktrees` both start from this.
-import { batchesOf } from "../../core/batches.ts";
+import pMap from "p-map";
 import { messageOf } from "../../core/errors.ts";
 import type { ScratchGit } from "../../core/git/scratch.ts";
 import { loadConfig } from "../../core/settings/load.ts";
@@ -45,7 +45,8 @@ export async function surveyWorktrees(
   const bases = await BaseFinder.of(git, worktrees);
   const [skipped, warnings]: [string[], string[]] = [[], []];
 
-  async function read(worktree: ListedWorktree): Promise<SurveyedWorktree | undefined> {
+  async function read(worktree: ListedWorktree, index: number): Promise<SurveyedWorktree | undefined> {
+    progress(`Reading worktrees: ${index} of ${worktrees.length}`);
     try {
       // Each worktree has its own copy of the project's settings. An error in one is ignored here, since the
       // commands that run in that worktree report it.
@@ -63,11 +64,8 @@ export async function surveyWorktrees(
     }
   }
 
-  const subjects: SurveyedWorktree[] = [];
-  for (const { start, batch } of batchesOf(worktrees, GIT_CALLS_AT_ONCE)) {
-    progress(`Reading worktrees: ${start} of ${worktrees.length}`);
-    subjects.push(...(await Promise.all(batch.map(read))).filter((subject) => subject !== undefined));
-  }
+  const found = await pMap(worktrees, read, { concurrency: GIT_CALLS_AT_ONCE });
+  const subjects = found.filter((subject) => subject !== undefined);
   const tips = subjects.flatMap(({ parents, base }) => (base ? [...parents, base.commit] : parents));
   const graph = await CommitGraph.of(git, tips);
   const comparer = new Comparer(git, graph);

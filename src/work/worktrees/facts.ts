@@ -17,12 +17,7 @@ export async function gatherFacts(
   survey: Survey,
   progress: Progress,
 ): Promise<WorktreeFacts[]> {
-  const { comparer, subjects, registered } = survey;
-  await comparer.prepare(
-    subjects.flatMap(({ worktree, base }) =>
-      base ? [[commitOf({ commit: worktree.head }), commitOf(base)]] : [],
-    ),
-  );
+  const { registered } = survey;
   const facts: WorktreeFacts[] = [];
   for (const [index, worktree] of registered.entries()) {
     progress(`Checking worktrees: ${index} of ${registered.length}`);
