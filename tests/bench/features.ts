@@ -79,7 +79,7 @@ async function timeAll(machine: Machine, size: number, rounds: number): Promise<
 
   for (const name of ["markdown export", "task report", "task export", "library absorb", "prune"])
     await once(name);
-  await once("status, with task files");
+  await repeated("status, with task files", () => cli(["status"]));
   await once("db backup", join(folder, "backup.jsonl.gz"));
   await once("db restore", join(folder, "backup.jsonl.gz"));
   await once("forget", fingerprint, "--yes");

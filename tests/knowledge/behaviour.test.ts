@@ -204,6 +204,26 @@ for (const engine of engines) {
         ]);
       });
 
+      test("fixes of one push, revised and global ones too, each get a change number and are found", async () => {
+        const project = await joinProject(knowledge);
+        const [first, second, third] = times(3, (n) => fixEvent(`boom ${n}`, `fix ${n}`));
+        const global = times(2, (n) => fixEvent("everywhere", `global ${n}`, { global: true }));
+        await project.push(first, global[0], second, revisionEvent(first, "revised"), global[1], third);
+        const { changes } = await project.pull();
+        expect(changes.map(({ fix, changeNumber }) => [fix.text, fix.version, changeNumber])).toEqual([
+          ["fix 1", 1, 2],
+          ["revised", 2, 3],
+          ["fix 2", 1, 4],
+        ]);
+        const globalChanges = (await project.pull({ scopeId: GLOBAL_SCOPE })).changes.slice(-2);
+        expect(globalChanges.map(({ fix }) => fix.text)).toEqual(["global 0", "global 1"]);
+        const indexed = await db.query(
+          "SELECT fix_text FROM search_entries WHERE scope_id = $1 AND headline LIKE 'boom%' ORDER BY headline",
+          [project.projectId],
+        );
+        expect(indexed.map(({ fix_text: text }) => text)).toEqual(["revised", "fix 1", "fix 2"]);
+      });
+
       test("another project sees and votes on a fix only once it is global", async () => {
         const [ours, theirs] = [await joinProject(knowledge), await joinProject(knowledge)];
         const fix = fixEvent("watchers", "raise the limit");

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openEmbedded } from "../../src/knowledge/drivers/embedded.ts";
+import { createEmptyDatabase } from "../../src/knowledge/drivers/empty-database.ts";
 import { copyEmptyDatabase } from "../support/engines.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";
 
@@ -25,6 +26,15 @@ test("a first start that was cut short is done again", async () => {
   writeFiles(root, { "database.new/PG_VERSION": "19\n", "database.new/global/half": "" });
   expect(await open(join(root, "database")).query("SELECT 1 AS one")).toEqual([{ one: 1 }]);
   expect(fs.readdirSync(root)).toEqual(["database"]);
+});
+
+test("a damaged copy of the empty database says so, and leaves no folder", async () => {
+  const root = scratchFolder();
+  writeFiles(root, { "packed.json": '{"folders": ["base"], "files": {"PG_VERSION": "bm8gZ3ppcA=="}}' });
+  await expect(createEmptyDatabase(join(root, "database"), join(root, "packed.json"))).rejects.toMatchObject({
+    next: expect.stringContaining("Install waysign again"),
+  });
+  expect(fs.readdirSync(root)).toEqual(["packed.json"]);
 });
 
 test.each([

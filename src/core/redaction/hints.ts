@@ -2,7 +2,7 @@
 // texts most rules.
 
 /** Up to this length, searching for each hint is faster than building the trigram table. */
-const SEARCHED_CHARS_MAX = 1000;
+const SEARCHED_CHARS_MAX = 100;
 const TRIGRAM_BITS = 15;
 const TRIGRAM_MASK = 2 ** TRIGRAM_BITS - 1;
 const BITS_PER_CHARACTER = TRIGRAM_BITS / 3;

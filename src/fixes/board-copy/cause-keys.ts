@@ -3,8 +3,7 @@
 // and decides which of them each kind of fix may be matched by.
 
 import type { Board } from "../../../coord/board.ts";
-import { keysOf } from "../../fingerprint/causes/keys.ts";
-import type { Cause, Failure } from "../../fingerprint/types.ts";
+import type { Cause } from "../../fingerprint/types.ts";
 import type { FixChange } from "../../knowledge/model/change.ts";
 import type { Fix } from "../../knowledge/model/fixes.ts";
 
@@ -16,13 +15,11 @@ export type FoundBy = "fingerprint" | "cause" | "kind" | "any name";
 
 const INSTALLS_ALL = /^(?:cd \S+ && )?\S+ (?:install|i|ci|sync)(?: -\S+)*$/;
 
-export function indexCauses(board: Board, fixId: string, { causes }: Failure): void {
-  board.run("DELETE FROM fix_causes WHERE fix_id = ?", fixId);
-  board.run(
-    "INSERT INTO fix_causes SELECT value, ? FROM json_each(?)",
-    fixId,
-    JSON.stringify(keysOf(causes)),
-  );
+/** Only the keys by which a fix may be matched are stored, since thousands of fixes can share a broad key. */
+export function indexCauses(board: Board, fix: Pick<Fix, "id" | "change" | "sighting">): void {
+  board.run("DELETE FROM fix_causes WHERE fix_id = ?", fix.id);
+  const keys = JSON.stringify([...new Set(matchableKeys(fix))]);
+  board.run("INSERT INTO fix_causes SELECT value, ? FROM json_each(?)", fix.id, keys);
 }
 
 /**

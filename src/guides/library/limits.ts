@@ -16,7 +16,7 @@ export const LIBRARY = {
   /**
    * About how much text is sent to an index in one request. A larger document is not split across requests.
    */
-  batchChars: MIB / 4,
+  batchChars: MIB,
   droppedAtOnce: 200,
   /**
    * If the catalogue cache is larger and the daemon is watching the folder, a search does not check for edits

@@ -29,7 +29,7 @@ import { covers, type ForgetSelection, type ForgettableRecord } from "../model/t
 import { lockProject } from "../sql/locks.ts";
 import { redactedPlan, redactedTask } from "../tasks/redact-request.ts";
 import { attributeTo } from "./attribution.ts";
-import { restoreFix } from "./restore-fix.ts";
+import { restoreFixes } from "./restore-fixes.ts";
 import { restoreList } from "./restore-tasks.ts";
 
 type IsForgotten = (thing: ForgettableRecord) => boolean;
@@ -106,15 +106,13 @@ export const restoreRecordsCall = defineCall({
         forgotten++;
         return true;
       }
+      const fixes = ofKind("fix").filter(({ fixId, sighting: { failure }, versions }) =>
+        versions.every((version) => !isForgotten({ ...version, fixId, fingerprint: failure.fingerprint })),
+      );
       const added = {
         ...(await restoreFailures(transaction, projectId, ofKind("failure"), isForgotten, actor)),
-        fixes: 0,
+        fixes: await restoreFixes(transaction, projectId, fixes, actor),
       };
-      for (const fix of ofKind("fix")) {
-        const about = { fixId: fix.fixId, fingerprint: fix.sighting.failure.fingerprint };
-        if (fix.versions.some((version) => isForgotten({ ...version, ...about }))) continue;
-        added.fixes += Number(await restoreFix(transaction, projectId, fix, actor));
-      }
       for (const kind of ["link", "former", "audit", "evidence", "case", "package"] as const) {
         const rows = ofKind(kind).filter((row) => row.kind !== "case" || !isForgotten(forgettableCase(row)));
         if (rows.length > 0) await transaction.query(INSERTS[kind], [projectId, JSON.stringify(rows)]);

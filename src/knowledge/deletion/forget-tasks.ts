@@ -64,7 +64,7 @@ export const forgetTasksCall = defineCall({
       await audit(transaction, projectId, actor, "forgot", subject);
       return summary;
     }, "long");
-    if (summary) await db.scrub?.();
+    if (summary) await db.scrub?.("records");
     return summary ?? noForgottenTasks();
   },
 });

@@ -98,7 +98,7 @@ export const forgetCall = defineCall({
       },
       id ? "long" : "snapshot",
     );
-    if (id) await db.scrub?.();
+    if (id) await db.scrub?.("records");
     return forgotten;
   },
 });

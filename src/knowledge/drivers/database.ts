@@ -34,12 +34,15 @@ export interface Notifications {
   subscribe(topics: readonly string[], wake: () => void): Promise<Subscription | undefined>;
 }
 
+/** The library shares no text with the other tables, so each part can be rewritten without the other. */
+export type ScrubbedPart = "library" | "records";
+
 export interface Database extends Queryable {
   transaction<T>(work: (transaction: Transaction) => Promise<T>, kind?: TransactionKind): Promise<T>;
   /**
    * Removes deleted rows from the files on disk too. A server lacks this, and leaves it to its administrator.
    */
-  scrub?(): Promise<void>;
+  scrub?(part: ScrubbedPart): Promise<void>;
   /** Reads every page of the database, and fails at a damaged one. A server lacks this. */
   verify?(): Promise<void>;
   /** The embedded database lacks this. */

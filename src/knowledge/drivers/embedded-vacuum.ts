@@ -1,5 +1,7 @@
-// PGlite runs neither VACUUM nor CHECKPOINT by itself, so this runs each once enough WAL has been written.
+// PGlite runs neither VACUUM nor CHECKPOINT by itself. This runs them once enough WAL has been written, and to
+// wipe deleted text.
 import type { PGlite } from "@electric-sql/pglite";
+import { SCHEMA, type ScrubbedPart } from "./database.ts";
 
 const WAL_BYTES_MIN = 64 * 1024 * 1024;
 
@@ -25,4 +27,21 @@ export async function vacuumIfDue(pglite: PGlite): Promise<void> {
   await pglite.exec("CREATE TABLE IF NOT EXISTS public.tidied AS SELECT pg_current_wal_lsn() AS at");
   if (await holds(CLAIM_VACUUM)) await pglite.exec("VACUUM (ANALYZE)");
   if (await holds(CHECKPOINT_DUE)) await pglite.exec("CHECKPOINT");
+}
+
+/** The names of the library's tables and indexes all begin alike. */
+const IS_IN_PART = `relnamespace = '${SCHEMA}'::regnamespace AND starts_with(relname, 'librar') = ($1 = 'library')`;
+
+/** Deleted text survives in dead rows, in the planner's statistics and in the WAL. This clears all three. */
+export async function scrub(pglite: PGlite, part: ScrubbedPart): Promise<void> {
+  const { rows } = await pglite.query<{ name: string }>(
+    `WITH cleared AS (DELETE FROM pg_statistic WHERE starelid IN (SELECT oid FROM pg_class WHERE ${IS_IN_PART}))
+     SELECT oid::regclass::text AS name FROM pg_class WHERE ${IS_IN_PART} AND relkind = 'r'`,
+    [part],
+  );
+  // Each is sent on its own, because VACUUM cannot run inside a transaction.
+  await pglite.exec(`VACUUM (FULL, ANALYZE) ${rows.map(({ name }) => name).join(", ")}`);
+  await pglite.exec("VACUUM FULL pg_statistic");
+  await pglite.exec("SELECT pg_switch_wal()");
+  await pglite.exec("CHECKPOINT");
 }

@@ -2,23 +2,12 @@
 // so only the holder of the daemon's lock may open it.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { PGlite } from "@electric-sql/pglite";
-import type { Database, Transaction } from "./database.ts";
+import type { Database, ScrubbedPart, Transaction } from "./database.ts";
 import { explainFailedQuery } from "./embedded-faults.ts";
-import { vacuumIfDue } from "./embedded-vacuum.ts";
+import { scrub, vacuumIfDue } from "./embedded-vacuum.ts";
 import { startPglite } from "./pglite.ts";
 
 const TRANSACTIONS_PER_VACUUM_CHECK = 20;
-
-/**
- * Deleted text survives in dead rows, in the planner's statistics and in the WAL, and these statements clear
- * all three. Each is sent on its own, because VACUUM cannot run inside a transaction.
- */
-const SCRUB = [
-  "DELETE FROM pg_catalog.pg_statistic",
-  "VACUUM (FULL, ANALYZE)",
-  "SELECT pg_switch_wal()",
-  "CHECKPOINT",
-];
 
 export function openEmbedded(folder: string): Database {
   let starting: Promise<PGlite> | undefined;
@@ -60,8 +49,8 @@ export function openEmbedded(folder: string): Database {
         .catch(explained);
     },
 
-    async scrub(): Promise<void> {
-      for (const statement of SCRUB) await (await ready()).exec(statement).catch(explained);
+    async scrub(part: ScrubbedPart): Promise<void> {
+      await scrub(await ready(), part).catch(explained);
     },
 
     async verify(): Promise<void> {

@@ -15,6 +15,8 @@ const START_PARAMETERS = [
   ...["-c", "wal_recycle=off"],
   // A small buffer is enough: the operating system caches the files too, and can reclaim that memory.
   ...["-c", "shared_buffers=16MB"],
+  // ANALYZE then samples 3,000 rows of a table. With the default of 30,000 it takes seconds.
+  ...["-c", "default_statistics_target=10"],
 ];
 
 /**

@@ -66,14 +66,14 @@ export async function applyFailures(
 }
 
 /**
- * Creates a failure without counting an occurrence. A fix may arrive without its failure, as after a restore.
+ * Creates failures without counting an occurrence. A fix may arrive without its failure, as after a restore.
  */
-export async function ensureFailure(
+export async function ensureFailures(
   transaction: Transaction,
   projectId: string,
-  payload: TimedOccurrence,
+  payloads: TimedOccurrence[],
 ): Promise<void> {
-  await upsertFailures(transaction, projectId, [payload], 0);
+  if (payloads.length > 0) await upsertFailures(transaction, projectId, payloads, 0);
 }
 
 /**

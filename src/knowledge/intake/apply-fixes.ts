@@ -1,20 +1,17 @@
-// Applies "fix" events, which create a fix, revise it or make it global. A restore uses the same steps.
+// Applies "fix" events, which create a fix, revise it or make it global.
+import { distinctRuns } from "../../core/batches.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
 import { audit } from "../audit-log.ts";
-import { queryRow, type Transaction } from "../drivers/database.ts";
+import type { Transaction } from "../drivers/database.ts";
 import type { Sender } from "../model/access.ts";
 import type { FailurePayload, FixPayload } from "../model/events.ts";
-import type { StoredSource } from "../model/fixes.ts";
-import { reindex } from "../search/entries.ts";
-import { ensureFailure } from "./apply-failures.ts";
+import { addVersions, createFixes, endQuiet, markChanged, promote, reindexFixes } from "./store-fixes.ts";
+import { UnacceptableEvent } from "./unacceptable-event.ts";
 import { addPlaceholderVotes, castBy } from "./votes.ts";
 
-/**
- * Thrown for an event that would fail the same way however often it was sent. A push refuses that event for
- * good.
- */
-export class UnacceptableEvent extends Error {}
+/** What an event has done to its fix. */
+type Effect = Record<"isNew" | "isNewVersion" | "isPromoted" | "isGlobal", boolean>;
 
 /**
  * Locks the global scope if any of these fixes is global or is about to be. Any project may change a global
@@ -32,21 +29,44 @@ export async function lockGlobalIfTouched(
   );
 }
 
-export async function applyFix(
+export async function applyFixes(
+  transaction: Transaction,
+  projectId: string,
+  payloads: readonly FixPayload[],
+  sender: Sender,
+): Promise<void> {
+  for (const run of distinctRuns(payloads, ({ fixId }) => fixId)) {
+    const ids = run.map(({ fixId }) => fixId);
+    const created = await createFixes(transaction, projectId, run);
+    // Only an admin can make a fix global. From any other token it stays in its own project, as a proposal.
+    const toPromote = run.filter(({ global }) => global && !sender.isRestricted).map(({ fixId }) => fixId);
+    const promoted = await promote(transaction, projectId, toPromote);
+    await markChanged(transaction, projectId, ids);
+    const extended = await addVersions(transaction, run);
+    const global = await reindexFixes(transaction, projectId, ids);
+    for (const payload of run) {
+      const { fixId } = payload;
+      await followUp(transaction, projectId, payload, sender, {
+        isNew: created.has(fixId),
+        isNewVersion: extended.has(fixId),
+        isPromoted: promoted.has(fixId),
+        isGlobal: global.has(fixId),
+      });
+    }
+  }
+}
+
+/** Checks the sender's right to what its event has done, and records the votes and audit entries of that. */
+async function followUp(
   transaction: Transaction,
   projectId: string,
   payload: FixPayload,
   sender: Sender,
+  { isNew, isNewVersion, isPromoted, isGlobal }: Effect,
 ): Promise<void> {
   const { fixId, versionId, parentId, tally } = payload;
-  const isNew = await createFix(transaction, projectId, payload);
-  // Only an admin can make a fix global. From any other token it stays in its own project, as a proposal.
-  const isPromoted = payload.global && !sender.isRestricted && (await promote(transaction, projectId, fixId));
-  await markChanged(transaction, projectId, fixId);
-  const isNewVersion = await addVersion(transaction, payload);
-  const scopeId = await reindexFix(transaction, projectId, fixId);
   const isRevised = isNewVersion && !isNew;
-  if (isRevised && scopeId === GLOBAL_SCOPE && sender.isRestricted)
+  if (isRevised && isGlobal && sender.isRestricted)
     throw new UnacceptableEvent(`fix ${fixId} is global, and revising it needs an admin token`);
   if (isRevised) await requireOwn(transaction, projectId, fixId, sender);
 
@@ -73,82 +93,6 @@ export async function requireOwn(
     throw new UnacceptableEvent(`fix ${fixId} is another project's, which this token is not for`);
 }
 
-/** Creates the fix's row, without any version. Returns false if the fix exists already. */
-export async function createFix(
-  transaction: Transaction,
-  projectId: string,
-  payload: Pick<FixPayload, "fixId" | "at" | "sighting" | "authorId" | "change" | "quietUntil">,
-): Promise<boolean> {
-  const { fixId, sighting: occurrence, authorId, change, quietUntil } = payload;
-  const created = await transaction.query(
-    `INSERT INTO fixes (id, project_id, scope_id, fingerprint, sighting, author_id, change, quiet_until)
-     VALUES ($1, $2, $2, $3, $4::text::jsonb, $5, $6::text::jsonb, $7::text::timestamptz)
-     ON CONFLICT DO NOTHING RETURNING id`,
-    [
-      fixId,
-      projectId,
-      occurrence.failure.fingerprint,
-      JSON.stringify(occurrence),
-      authorId ?? null,
-      change ? JSON.stringify(change) : null,
-      quietUntil ?? null,
-    ],
-  );
-  if (created.length > 0) await ensureFailure(transaction, projectId, payload);
-  return created.length > 0;
-}
-
-export async function promote(transaction: Transaction, projectId: string, fixId: string): Promise<boolean> {
-  const sql = "UPDATE fixes SET scope_id = $3 WHERE id = $1 AND scope_id = $2 RETURNING id";
-  return (await transaction.query(sql, [fixId, projectId, GLOBAL_SCOPE])).length > 0;
-}
-
-/** Adds a version as the fix's latest. Returns false if the version exists already. */
-export async function addVersion(
-  transaction: Transaction,
-  version: StoredSource & Pick<FixPayload, "fixId" | "versionId" | "parentId" | "text" | "origin">,
-): Promise<boolean> {
-  const { fixId, versionId, parentId, text, origin, agent, token, host, machine, branch, at } = version;
-  const added = await transaction.query(
-    `INSERT INTO fix_versions (id, fix_id, number, parent_id, text, origin, agent, host, machine, branch, created_at, token)
-     SELECT $1, $2, coalesce(max(number), 0) + 1, $3, $4, $5, $6, $7, $8, $9, $10::text::timestamptz, $11
-     FROM fix_versions WHERE fix_id = $2
-     ON CONFLICT (id) DO NOTHING RETURNING id`,
-    [
-      versionId,
-      fixId,
-      parentId,
-      text,
-      origin,
-      agent,
-      host ?? null,
-      machine ?? null,
-      branch,
-      at,
-      token ?? null,
-    ],
-  );
-  return added.length > 0;
-}
-
-/**
- * Updates the search entries for the fix's failure, and returns the fix's scope: its project's id, or
- * "global".
- */
-export async function reindexFix(
-  transaction: Transaction,
-  projectId: string,
-  fixId: string,
-): Promise<string> {
-  const { fingerprint, scopeId } = await queryRow<{ fingerprint: string; scopeId: string }>(
-    transaction,
-    `SELECT fingerprint, scope_id AS "scopeId" FROM fixes WHERE id = $1`,
-    [fixId],
-  );
-  for (const scope of new Set([projectId, scopeId])) await reindex(transaction, scope, [fingerprint]);
-  return scopeId;
-}
-
 /**
  * Handles an event for a fix that exists already. If a second agent was observed to find the same fix, that
  * counts as its vote of success. Such a vote, or an event without an expiry, ends the fix's quiet period.
@@ -170,10 +114,6 @@ async function confirm(
   if (confirmed.length > 0 || !quietUntil) await endQuiet(transaction, fixId);
 }
 
-export async function endQuiet(transaction: Transaction, fixId: string): Promise<void> {
-  await transaction.query("UPDATE fixes SET quiet_until = NULL WHERE id = $1", [fixId]);
-}
-
 /**
  * An observed fix is "quiet", and expires, while only its author has hit the failure. This ends that once
  * another agent hits the same failure or one of its causes.
@@ -193,27 +133,14 @@ export async function wakeQuietFixes(
   const woken = await transaction.query<{ id: string }>(
     `UPDATE fixes SET quiet_until = NULL
      FROM jsonb_to_recordset($2::text::jsonb) AS hit (fingerprint text, keys text[], agent_id text, at timestamptz)
-     WHERE scope_id = $1 AND (fixes.fingerprint = hit.fingerprint OR cause_keys && hit.keys)
-       AND hit.at < quiet_until AND agent_id != author_id
+     WHERE scope_id = $1 AND quiet_until IS NOT NULL
+       AND (fixes.fingerprint = hit.fingerprint OR cause_keys && hit.keys) AND hit.at < quiet_until AND agent_id != author_id
      RETURNING id`,
     [projectId, JSON.stringify(hits)],
   );
-  for (const { id } of woken) await markChanged(transaction, projectId, id);
-}
-
-/**
- * Gives the fix a new change number, so that boards pull it again. It is called even for an event that
- * changes nothing, so that the sender's board gets the fix's true state.
- */
-export async function markChanged(transaction: Transaction, projectId: string, fixId: string): Promise<void> {
-  const changed = await transaction.query(
-    `WITH counter AS (
-       UPDATE projects SET change_number = change_number + 1
-       WHERE id = (SELECT scope_id FROM fixes WHERE id = $1) AND id IN ($2, $3)
-       RETURNING change_number
-     )
-     UPDATE fixes SET change_number = counter.change_number FROM counter WHERE id = $1 RETURNING id`,
-    [fixId, projectId, GLOBAL_SCOPE],
+  await markChanged(
+    transaction,
+    projectId,
+    woken.map(({ id }) => id),
   );
-  if (changed.length === 0) throw new UnacceptableEvent(`fix ${fixId} is not known in this project`);
 }

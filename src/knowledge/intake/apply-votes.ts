@@ -5,7 +5,9 @@ import type { Transaction } from "../drivers/database.ts";
 import { CURRENT_VERSION_ID } from "../fixes/current-version.ts";
 import type { Sender } from "../model/access.ts";
 import type { OutcomePayload, ReviewPayload } from "../model/events.ts";
-import { endQuiet, markChanged, reindexFix, requireOwn, UnacceptableEvent } from "./apply-fixes.ts";
+import { requireOwn } from "./apply-fixes.ts";
+import { endQuiet, markChanged, reindexFixes } from "./store-fixes.ts";
+import { UnacceptableEvent } from "./unacceptable-event.ts";
 import { addVotes, castBy } from "./votes.ts";
 
 export async function applyReview(
@@ -16,7 +18,7 @@ export async function applyReview(
 ): Promise<void> {
   if (sender.isRestricted) throw new UnacceptableEvent(`a verdict on fix ${fixId} needs an admin token`);
   await requireOwn(transaction, projectId, fixId, sender);
-  await markChanged(transaction, projectId, fixId);
+  await markChanged(transaction, projectId, [fixId]);
   const number = await versionNumber(transaction, fixId, versionId);
   await transaction.query(
     `UPDATE fix_versions AS judged SET verdict = $2,
@@ -25,7 +27,7 @@ export async function applyReview(
     [versionId, verdict, isCopy],
   );
   // The verdict may have made another version the current one.
-  await reindexFix(transaction, projectId, fixId);
+  await reindexFixes(transaction, projectId, [fixId]);
   if (!isCopy)
     await audit(transaction, projectId, { ...sender, agent }, verdict, `fix ${fixId}, version ${number}`);
 }
@@ -36,7 +38,7 @@ export async function applyOutcome(
   { fixId, versionId, ...vote }: OutcomePayload,
   sender: Sender,
 ): Promise<void> {
-  await markChanged(transaction, projectId, fixId);
+  await markChanged(transaction, projectId, [fixId]);
   await versionNumber(transaction, fixId, versionId);
   await addVotes(transaction, versionId, [castBy(sender, vote)], { replaces: "always", sender });
   if (vote.outcome === "success") await endQuiet(transaction, fixId);

@@ -57,6 +57,7 @@ function rowsOf(sections: readonly SectionTerms[]): PostingsRow[] {
   return [...rows.values()].map(({ term, block, values }) => ({ term, block, postings: pack(values) }));
 }
 
+/** The rows go in in the order of the index, so that each of its pages is read and written only once. */
 export async function addPostings(
   db: Queryable,
   shelfId: number,
@@ -64,6 +65,7 @@ export async function addPostings(
 ): Promise<void> {
   await db.query(
     `INSERT INTO library_postings AS stored SELECT $1, term, block, decode(postings, 'base64') FROM ${GIVEN}
+     ORDER BY term COLLATE "C"
      ON CONFLICT (shelf_id, term, block) DO UPDATE SET postings = stored.postings || excluded.postings`,
     [shelfId, asJson(rowsOf(sections))],
   );

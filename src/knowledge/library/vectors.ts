@@ -144,7 +144,7 @@ export const libraryTidyCall = defineCall({
        AND (model != $2 OR NOT EXISTS (SELECT FROM library_sections WHERE hash = vectors.hash))`,
       [libraryId, model ?? null],
     );
-    if (scrubs) await db.scrub?.();
+    if (scrubs) await db.scrub?.("library");
     return {};
   },
 });

@@ -12,15 +12,16 @@ import type { Database, Transaction } from "../drivers/database.ts";
 import { storedFix } from "../fixes/fixes.ts";
 import { requireSeenFix } from "../fixes/seen-fix.ts";
 import { applyFailures } from "../intake/apply-failures.ts";
-import { applyFix, lockGlobalIfTouched, UnacceptableEvent, wakeQuietFixes } from "../intake/apply-fixes.ts";
+import { applyFixes, lockGlobalIfTouched, wakeQuietFixes } from "../intake/apply-fixes.ts";
 import { applyPreexisting } from "../intake/apply-preexisting.ts";
 import { applyRetries } from "../intake/apply-retries.ts";
 import { applyOutcome, applyReview } from "../intake/apply-votes.ts";
 import { addToLedger } from "../intake/event-ledger.ts";
+import { UnacceptableEvent } from "../intake/unacceptable-event.ts";
 import { PUSH_EVENTS_MAX } from "../limits.ts";
 import type { Sender } from "../model/access.ts";
 import { eventSchema } from "../model/event-schema.ts";
-import { EVENT_FORMAT, type KnowledgeEvent } from "../model/events.ts";
+import { EVENT_FORMAT, type FixPayload, type KnowledgeEvent } from "../model/events.ts";
 import type { PushRequest, PushResponse } from "../model/sync.ts";
 import { nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
@@ -167,11 +168,18 @@ async function apply(
     transaction,
     aboutFixes.map(({ payload }) => payload),
   );
+  // Fixes are applied together, but before any later vote or verdict, which may be about one of them.
+  const fixes: FixPayload[] = [];
   for (const { kind, payload } of aboutFixes) {
-    if (kind === "fix") await applyFix(transaction, projectId, payload, sender);
-    else if (kind === "review") await applyReview(transaction, projectId, payload, sender);
+    if (kind === "fix") {
+      fixes.push(payload);
+      continue;
+    }
+    await applyFixes(transaction, projectId, fixes.splice(0), sender);
+    if (kind === "review") await applyReview(transaction, projectId, payload, sender);
     else await applyOutcome(transaction, projectId, payload, sender);
   }
+  await applyFixes(transaction, projectId, fixes, sender);
   await wakeQuietFixes(transaction, projectId, payloadsOf(failures));
 }
 

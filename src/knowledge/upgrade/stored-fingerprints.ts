@@ -9,8 +9,8 @@ import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import type { Database, Queryable, Transaction } from "../drivers/database.ts";
 import { FAILURE_COLUMNS } from "../failures/failures.ts";
-import { ensureFailure } from "../intake/apply-failures.ts";
-import { markChanged } from "../intake/apply-fixes.ts";
+import { ensureFailures } from "../intake/apply-failures.ts";
+import { markChanged } from "../intake/store-fixes.ts";
 import { UPGRADE_ROWS_MAX } from "../limits.ts";
 import type { Occurrence } from "../model/events.ts";
 import { reindex } from "../search/entries.ts";
@@ -173,10 +173,10 @@ async function upgradeFixes(transaction: Transaction, projectId: string): Promis
     const [former, present] = [fix.sighting.failure.fingerprint, occurrence.failure.fingerprint];
     const sql = "UPDATE fixes SET fingerprint = $2, sighting = $3::text::jsonb WHERE id = $1";
     await transaction.query(sql, [fix.id, present, JSON.stringify(occurrence)]);
-    await markChanged(transaction, projectId, fix.id);
+    await markChanged(transaction, projectId, [fix.id]);
     if (fix.scopeId === GLOBAL_SCOPE) await reindex(transaction, GLOBAL_SCOPE, [former, present]);
     if (fix.projectId !== projectId) continue;
-    await ensureFailure(transaction, projectId, { at: fix.at, sighting: occurrence });
+    await ensureFailures(transaction, projectId, [{ at: fix.at, sighting: occurrence }]);
     await reindex(transaction, projectId, [former, present]);
     if (former === present) continue;
     await transaction.query(

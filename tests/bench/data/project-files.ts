@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { formatErrors } from "../../../src/fixes/errkb/format.ts";
+import { PLAN_TASKS_MAX } from "../../../src/work/tasks/limits.ts";
 import { madeUpTasks } from "./board.ts";
 import { madeUpSentence, madeUpSignatures } from "./failures.ts";
 import { seeded, wordAt } from "./words.ts";
@@ -21,7 +22,9 @@ export function writeProjectFiles(folder: string, repository: string, size: numb
   const prose = (words: number): string =>
     Array.from({ length: words }, () => wordAt(dice.rank(50_000))).join(" ");
 
-  const plan = madeUpTasks(size).map(({ title }, index) => `- [ ] ${title} ${wordAt(index)}\n`);
+  const plan = madeUpTasks(Math.min(size, PLAN_TASKS_MAX)).map(
+    ({ title }, index) => `- [ ] ${title} ${wordAt(index)}\n`,
+  );
   write(join(folder, "plan.md"), plan.join(""));
   const events = recorded.map((output) => `${JSON.stringify({ output, command: "npm test" })}\n`);
   write(join(folder, "events.jsonl"), events.join(""));

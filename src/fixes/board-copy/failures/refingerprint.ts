@@ -6,6 +6,7 @@ import { defineFact } from "../../../../coord/facts.ts";
 import { BoardFault } from "../../../../coord/fault.ts";
 import { RULES_VERSION } from "../../../fingerprint/limits.ts";
 import type { Occurrence } from "../../../knowledge/model/events.ts";
+import type { Fix } from "../../../knowledge/model/fixes.ts";
 import { refingerprint } from "../../../knowledge/upgrade/refingerprint.ts";
 import { indexCauses } from "../cause-keys.ts";
 
@@ -39,16 +40,17 @@ interface FingerprintMove {
 }
 
 function upgradeFixes(board: Board): FingerprintMove[] {
-  const sql = `SELECT id, fingerprint AS former, fix -> 'sighting' AS json FROM fixes
+  const sql = `SELECT id, fingerprint AS former, fix AS json FROM fixes
     WHERE fix ->> '$.sighting.failure.rulesVersion' != ?`;
   return board
     .all<{ id: string; former: string; json: string }>(sql, RULES_VERSION)
     .map(({ id, former, json }) => {
-      const present = underCurrentRules(board, JSON.parse(json) as Occurrence);
+      const fix = JSON.parse(json) as Fix;
+      const present = underCurrentRules(board, fix.sighting);
       const update =
         "UPDATE fixes SET fingerprint = ?, fix = json_set(fix, '$.sighting', json(?)) WHERE id = ?";
       board.run(update, present.failure.fingerprint, JSON.stringify(present), id);
-      indexCauses(board, id, present.failure);
+      indexCauses(board, { ...fix, sighting: present });
       return { former, present: present.failure.fingerprint };
     });
 }

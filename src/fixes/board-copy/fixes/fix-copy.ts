@@ -53,10 +53,7 @@ export function revisedFixes(board: Board): Fix[] {
   return select(board, "WHERE fix ->> '$.revision' IS NOT NULL ORDER BY fix ->> '$.revision.at' DESC");
 }
 
-/**
- * The fixes indexed under any of these cause keys, best first. The index has all keys of a fix, so check each
- * result with `matchByCause`.
- */
+/** The fixes that may be matched by any of these cause keys, best first. */
 export function fixesWithKeys(board: Board, keys: readonly string[]): Fix[] {
   const clause = "WHERE id IN (SELECT fix_id FROM fix_causes WHERE key IN (SELECT value FROM json_each(?)))";
   return keys.length === 0 ? [] : select(board, clause, JSON.stringify(keys)).sort(byRank);
@@ -153,13 +150,13 @@ function save(board: Board, fix: Fix): void {
   // With `learning.diffs` off the knowledge base never gets a fix's diff, so a pull must not overwrite the
   // board's own.
   const own = fix.change && fixById(board, fix.id)?.change;
-  const change = own?.isPrivate ? own : fix.change;
+  const stored = { ...fix, sighting: occurrence, change: own?.isPrivate ? own : fix.change };
   board.run(
     `INSERT INTO fixes (id, fingerprint, fix) VALUES (?, ?, ?)
      ON CONFLICT DO UPDATE SET fingerprint = excluded.fingerprint, fix = excluded.fix`,
     fix.id,
     occurrence.failure.fingerprint,
-    JSON.stringify({ ...fix, sighting: occurrence, change }),
+    JSON.stringify(stored),
   );
-  indexCauses(board, fix.id, occurrence.failure);
+  indexCauses(board, stored);
 }

@@ -6,7 +6,6 @@ import { plural } from "../../../core/text/text.ts";
 import type { KnowledgeContext, ProjectKnowledge } from "../../../knowledge/context.ts";
 import { PUSH_EVENTS_MAX } from "../../../knowledge/limits.ts";
 import type { Occurrence } from "../../../knowledge/model/events.ts";
-import type { Fix } from "../../../knowledge/model/fixes.ts";
 import { fixesFor } from "../../board-copy/fixes/fix-copy.ts";
 import { newestVersion } from "../../board-copy/fixes/revisions.ts";
 import { occurrenceOf } from "../../capture/occurrence.ts";
@@ -18,6 +17,8 @@ import { exportedText } from "./export.ts";
 
 /** At most this many of an entry's hits are recorded as occurrences. */
 const IMPORTED_HITS_MAX = 100;
+/** A commit costs more than an entry does, but agents wait for the board while a transaction lasts. */
+const ENTRIES_PER_WRITE = 25;
 
 export const markdownImport = defineOperation({
   name: "markdown import",
@@ -64,11 +65,18 @@ async function importBatch(
       ({ fingerprint }) => fingerprint,
     ),
   );
-  let imported = 0;
-  for (const { entry, occurrence, fingerprint } of analysed) {
+  const earlier = new Map<string, string[]>();
+  for (const fingerprint of only) earlier.set(fingerprint, await earlierTexts(context, synced, fingerprint));
+
+  function add({ entry, occurrence, fingerprint }: (typeof analysed)[number]): boolean {
     const isNew = !known.has(fingerprint) && addOccurrences(context, entry, occurrence);
-    const isFixed = entry.status !== "wontfix" && (await addFix(context, synced, entry, occurrence));
-    imported += Number(isNew || isFixed);
+    const isFixed =
+      entry.status !== "wontfix" && addFix(context, projectId, entry, occurrence, earlier.get(fingerprint));
+    return isNew || isFixed;
+  }
+  let imported = 0;
+  for (const { batch } of batchesOf(analysed, ENTRIES_PER_WRITE)) {
+    imported += context.board.write(() => batch.filter(add).length);
   }
   return imported;
 }
@@ -109,7 +117,7 @@ function addOccurrences(
       observedAtMs,
       eventId: `errkb ${occurrence.failure.fingerprint} ${index}`,
     });
-  return board.write(() => times.map(record).includes(true));
+  return times.map(record).includes(true);
 }
 
 /**
@@ -117,42 +125,37 @@ function addOccurrences(
  * become its revisions. If the newest text is already in a fix's history, nothing changes, so a later
  * revision is never undone.
  */
-async function addFix(
-  context: Context,
-  synced: ProjectKnowledge,
+function addFix(
+  { board, agent }: Context,
+  projectId: string,
   { versions, notes }: ErrkbEntry,
   occurrence: Occurrence,
-): Promise<boolean> {
-  const { board, agent } = context;
+  earlier: readonly string[] = [],
+): boolean {
   const texts = versions.map((text, index) =>
     storedText(board, index === versions.length - 1 ? withNotes(text, notes) : text),
   );
   const [oldest, newest] = [texts[0], texts.at(-1)];
   if (oldest === undefined || newest === undefined) return false;
   const fixes = fixesFor(board, occurrence.failure.fingerprint);
-  if ((await allTexts(synced, fixes, occurrence)).includes(newest)) return false;
+  const current = fixes.flatMap((fix) => [fix.text, exportedText(fix), newestVersion(fix).text]);
+  if ([...current, ...earlier].includes(newest)) return false;
 
   const draft = (text: string) => ({ text, global: false });
-  return board.write(() => {
-    const continued = fixes.find((fix) => !fix.global && texts.includes(fix.text));
-    let fix = continued ?? recordFix(board, agent, synced.projectId, occurrence, draft(oldest)).fix;
-    for (const text of texts.slice(texts.lastIndexOf(fix.text) + 1))
-      fix = reviseFix(board, agent, fix, draft(text)).fix;
-    return true;
-  });
+  const continued = fixes.find((fix) => !fix.global && texts.includes(fix.text));
+  let fix = continued ?? recordFix(board, agent, projectId, occurrence, draft(oldest)).fix;
+  for (const text of texts.slice(texts.lastIndexOf(fix.text) + 1))
+    fix = reviseFix(board, agent, fix, draft(text)).fix;
+  return true;
 }
 
-async function allTexts(
+/** The texts of the earlier versions of a failure's fixes, which only the knowledge base has. */
+async function earlierTexts(
+  { board }: Context,
   { knowledge, projectId }: ProjectKnowledge,
-  fixes: readonly Fix[],
-  { failure: { fingerprint } }: Occurrence,
+  fingerprint: string,
 ): Promise<string[]> {
-  const detail = fixes.some(({ version, approved }) => version > 1 || approved)
-    ? await knowledge.failure({ projectId, fingerprint })
-    : null;
-  const earlier = detail?.fixes.flatMap((one) => one.earlier) ?? [];
-  return [
-    ...fixes.flatMap((fix) => [fix.text, exportedText(fix), newestVersion(fix).text]),
-    ...earlier.map(({ text }) => text),
-  ];
+  if (!fixesFor(board, fingerprint).some(({ version, approved }) => version > 1 || approved)) return [];
+  const detail = await knowledge.failure({ projectId, fingerprint });
+  return detail?.fixes.flatMap(({ earlier }) => earlier.map(({ text }) => text)) ?? [];
 }

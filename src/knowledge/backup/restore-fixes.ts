@@ -1,38 +1,73 @@
+import { distinctRuns } from "../../core/batches.ts";
+import { groupedBy } from "../../core/groups.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Transaction } from "../drivers/database.ts";
-import { addVersion, createFix, endQuiet, markChanged, promote, reindexFix } from "../intake/apply-fixes.ts";
+import {
+  addVersions,
+  createFixes,
+  endQuiet,
+  markChanged,
+  promote,
+  reindexFixes,
+} from "../intake/store-fixes.ts";
 import { addVotes, castBy, type Vote } from "../intake/votes.ts";
 import type { Sender } from "../model/access.ts";
 import type { RecordOf } from "../model/backup-records.ts";
 import { attributeTo } from "./attribution.ts";
 
 /**
- * Merges one fix of a backup, with its versions and votes, and returns whether the fix is new here. A sender
- * without admin access cannot make a fix global. The only verdict that it can import is the rejection of a
- * version that it adds itself, and that never withdraws a version that was here before.
+ * Merges a backup's fixes, with their versions and votes, and returns how many are new here. A sender without
+ * admin access cannot make a fix global. The only verdict that it can import is the rejection of a version that
+ * it adds itself, and that never withdraws a version that was here before.
  */
-export async function restoreFix(
+export async function restoreFixes(
   transaction: Transaction,
   projectId: string,
-  fix: RecordOf<"fix">,
+  fixes: readonly RecordOf<"fix">[],
+  sender: Sender,
+): Promise<number> {
+  let added = 0;
+  for (const run of distinctRuns(fixes, ({ fixId }) => fixId)) {
+    const created = await createFixes(
+      transaction,
+      projectId,
+      run.map(({ versions, ...fix }) => ({ ...fix, at: versions[0].at })),
+    );
+    const stored = await transaction.query<{ id: string; fixId: string }>(
+      `SELECT fix_versions.id, fix_id AS "fixId" FROM fixes JOIN fix_versions ON fix_id = fixes.id
+       WHERE fixes.id = ANY($1) AND project_id = $2 AND NOT ($3 AND scope_id = $4) ORDER BY number`,
+      [run.map(({ fixId }) => fixId), projectId, sender.isRestricted ?? false, GLOBAL_SCOPE],
+    );
+    const versionsOf = groupedBy(stored, ({ fixId }) => fixId);
+    const changed: string[] = [];
+    for (const fix of run) {
+      const ours = versionsOf.get(fix.fixId)?.map(({ id }) => id) ?? [];
+      const isInReach = created.has(fix.fixId) || ours.length > 0;
+      if (isInReach && (await mergeFix(transaction, projectId, fix, ours, sender))) changed.push(fix.fixId);
+    }
+    await markChanged(transaction, projectId, changed);
+    await reindexFixes(transaction, projectId, changed);
+    added += changed.filter((id) => created.has(id)).length;
+  }
+  return added;
+}
+
+/** `ours` has the ids of the versions that are stored, oldest first. Returns whether anything has changed. */
+async function mergeFix(
+  transaction: Transaction,
+  projectId: string,
+  { fixId, versions, global, quietUntil }: RecordOf<"fix">,
+  ours: readonly string[],
   sender: Sender,
 ): Promise<boolean> {
   const { isRestricted = false } = sender;
-  const { fixId, versions } = fix;
-  const isNew = await createFix(transaction, projectId, { ...fix, at: versions[0].at });
-  const ours = await transaction.query<{ id: string }>(
-    `SELECT fix_versions.id FROM fixes JOIN fix_versions ON fix_id = fixes.id
-     WHERE fixes.id = $1 AND project_id = $2 AND NOT ($3 AND scope_id = $4) ORDER BY number`,
-    [fixId, projectId, isRestricted, GLOBAL_SCOPE],
-  );
-  const isOutOfReach = !isNew && ours.length === 0;
-  if (isOutOfReach) return false;
-
-  let changes = Number(fix.global && !isRestricted && (await promote(transaction, projectId, fixId)));
+  const isNew = ours.length === 0;
+  let changes = (await promote(transaction, projectId, global && !isRestricted ? [fixId] : [])).size;
   for (const { verdict, isDeclined = false, votes, ...version } of versions) {
-    const isAdded = await addVersion(transaction, { ...attributeTo(version, sender), fixId });
+    const isAdded = !ours.includes(version.versionId);
     // A version's id is unique across all fixes, so an id that is already stored may belong to another fix.
-    if (!isAdded && !ours.some(({ id }) => id === version.versionId)) continue;
+    if (isAdded && (await addVersions(transaction, [{ ...attributeTo(version, sender), fixId }])).size === 0)
+      continue;
     changes += Number(isAdded);
     if (votes.length > 0) changes += await restoreVotes(transaction, version.versionId, votes, sender);
     if (!verdict || (isRestricted && !(isAdded && verdict === "rejected"))) continue;
@@ -42,15 +77,12 @@ export async function restoreFix(
     );
     changes += judged.length;
   }
-  if (changes === 0) return false;
-  if (!isNew) {
-    const ids = { ours: ours.map(({ id }) => id), theirs: versions.map(({ versionId }) => versionId) };
-    await renumber(transaction, fixId, (isRestricted ? orderAroundOurs : mergedOrder)(ids.ours, ids.theirs));
-    if (!fix.quietUntil) await endQuiet(transaction, fixId);
+  if (changes > 0 && !isNew) {
+    const theirs = versions.map(({ versionId }) => versionId);
+    await renumber(transaction, fixId, (isRestricted ? orderAroundOurs : mergedOrder)(ours, theirs));
+    if (!quietUntil) await endQuiet(transaction, fixId);
   }
-  await markChanged(transaction, projectId, fixId);
-  await reindexFix(transaction, projectId, fixId);
-  return isNew;
+  return changes > 0;
 }
 
 /**
