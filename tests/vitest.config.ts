@@ -41,6 +41,7 @@ export default defineConfig({
           fileParallelism: false,
         },
       },
+      { test: { name: "host-costs", include: ["tests/hosts/*.bench.ts"], testTimeout: 600_000 } },
     ],
   },
 });

@@ -1,4 +1,5 @@
-// Installs the hosts, then runs their tests cut off from the network. Arguments go to vitest.
+// Installs the hosts, then runs their tests cut off from the network. With --bench it times their hooks
+// instead. Other arguments go to vitest.
 // WAYSIGN_TEST_HOSTS names a folder in which the hosts are kept between runs.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -18,7 +19,9 @@ const NO_TMUX = "These tests drive hosts in a terminal, and need tmux. Install i
 function runTests(folder) {
   const prefix = isolation();
   if (!prefix) console.error(NOT_ISOLATED);
-  const vitest = [process.execPath, ...VITEST, "--project", "hosts", ...process.argv.slice(2)];
+  const words = process.argv.slice(2);
+  const selection = words[0] === "--bench" ? ["host-costs", ...words.slice(1)] : ["hosts", ...words];
+  const vitest = [process.execPath, ...VITEST, "--project", ...selection];
   const [program, ...args] = [...(prefix ?? []), ...vitest];
   const env = { ...process.env, WAYSIGN_TEST_HOSTS: folder, TMPDIR: SCRATCH };
   return spawnSync(program, args, { env, stdio: "inherit" }).status ?? 1;

@@ -69,6 +69,10 @@ export class Session {
     return this.#main.reply({ text: "Done." });
   }
 
+  get turnaroundMs() {
+    return this.#main.turnaroundMs;
+  }
+
   get hasRequest() {
     return this.#main.hasRequest;
   }

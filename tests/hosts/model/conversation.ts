@@ -6,6 +6,9 @@ export class Conversation {
   prompt;
   #host;
   #waiting = [];
+  #repliedAtMs = 0;
+  /** From the last reply until the request that followed it. */
+  turnaroundMs = 0;
 
   /** `host` tells whether the host `hasEnded()`, and gives its `report()` for a failure's message. */
   constructor(prompt, host) {
@@ -14,6 +17,7 @@ export class Conversation {
   }
 
   receive(request) {
+    this.turnaroundMs = performance.now() - this.#repliedAtMs;
     this.#waiting.push(request);
   }
 
@@ -26,6 +30,7 @@ export class Conversation {
 
   async reply(said) {
     await this.read();
+    this.#repliedAtMs = performance.now();
     this.#waiting.shift().reply(said);
   }
 
