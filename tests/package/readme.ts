@@ -9,14 +9,20 @@ import { scratchFolder, writeFiles } from "../support/scratch.ts";
 const LINES = ["README.md", "docs/install.md"].flatMap((page) => readFileSync(page, "utf8").split("\n"));
 const ADDON = "node_modules/better-sqlite3";
 
+export const needsBuiltAddon = Number(process.versions.napi) < 10;
+
 export function readmeLine(start) {
   const line = LINES.find((candidate) => candidate.startsWith(start));
   expect(line, `a line of the docs starts with ${start}`).toBeDefined();
   return line;
 }
 
-/** better-sqlite3's installer takes a build from this folder, which spares minutes of compiling each time. */
+/**
+ * better-sqlite3's installer takes a build from this folder, which spares minutes of compiling each time. Where no
+ * build is needed, none can be made: node-gyp is given a Python that only fails.
+ */
 function prebuiltAddon(root) {
+  if (!needsBuiltAddon) return { NODE_GYP_FORCE_PYTHON: "/bin/false" };
   const { version } = JSON.parse(readFileSync(join(ADDON, "package.json"), "utf8"));
   const name = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}`;
   execFileSync("tar", [
