@@ -37,6 +37,9 @@ export const HOOK_TOOL = "hook";
 /** With this flag the program also checks that its session's MCP server is there to answer the tool hooks. */
 export const CHECK_SERVER = "--check-server";
 
+/** The argument before a host's process, as JSON, that has `waysign-hook` make only that check. */
+export const SERVER_ENDED = "server-ended";
+
 /**
  * How long a host waits for a resident. A hung one costs this at each call until it is noticed, so it is shorter
  * than the program's timeout, which has to allow for Node's start on a busy machine.

@@ -13,6 +13,8 @@ import { Machine } from "./machine.ts";
 import { processesIn } from "./processes.ts";
 
 const HOOK_ERROR = /hook (failed|error)/i;
+/** Until waysign has changed the settings after a server's end, and Claude Code has noticed that. */
+const SWITCH_MS = 4000;
 
 async function setUp(driver) {
   const machine = new Machine();
@@ -99,17 +101,20 @@ describe("claude in a terminal", () => {
     expect(await session.mcp("hook", forged)).toContain("No such tool");
     expect((await machine.agents()).map(({ name }) => name)).toEqual([session.agent]);
 
-    for (const text of ["Mail one", "Mail two", "Mail three"]) {
-      process.kill(residents()[0], "SIGKILL");
-      // A hook that is sent in the instant of the server's death shows one error.
-      await sleep(2000);
-      await send(text);
-      expect(await session.shell("echo working")).toContain(text);
-    }
     process.kill(residents()[0], "SIGSTOP");
     await session.shell("echo working");
     expect(await doctor()).toContain("does not answer");
-    process.kill(residents()[0], "SIGCONT");
+
+    // Claude Code restarts the server at once for this call, but never a second time.
+    process.kill(residents()[0], "SIGKILL");
+    await sleep(300);
+    await send("Mail one");
+    expect(await session.shell("echo working")).toContain("Mail one");
+    for (const pid of residents()) process.kill(pid, "SIGKILL");
+    await sleep(SWITCH_MS);
+    await send("Mail two");
+    expect(await session.shell("echo working")).toContain("Mail two");
+    expect(await doctor()).toContain("is not running");
     await session.endTurn();
     await terminal.shows("Done.");
     expect(terminal.screen).not.toMatch(HOOK_ERROR);

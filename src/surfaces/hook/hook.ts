@@ -2,16 +2,26 @@
 // and prints at most one answer. Whatever is broken, it exits 0 in time, so that the agent can work on.
 
 import { lacksAddon } from "../../../coord/fault.ts";
+import type { ProcessIdentity } from "../../../coord/runtime.ts";
 import { ADAPTERS } from "../../../hooks/adapters.ts";
 import type { HostEvent } from "../../../hooks/event.ts";
-import { CHECK_SERVER, IF_ON, PRE_COMMIT, SERVE, WAIT } from "../../../hooks/shared/contract.ts";
+import {
+  CHECK_SERVER,
+  IF_ON,
+  PRE_COMMIT,
+  SERVE,
+  SERVER_ENDED,
+  WAIT,
+} from "../../../hooks/shared/contract.ts";
 import { parseObject } from "../../../hooks/shared/payload.ts";
 import type { Env } from "../../core/files/paths.ts";
 import { expectShortRun } from "../../core/startup/tuning.ts";
 import { runThroughLauncher } from "../../core/system/launchers.ts";
+import type { Caller } from "../../core/workspace/workspace.ts";
 import { answerCall, type HookCall, hookCall } from "./answer.ts";
 import { logFault } from "./hook-faults.ts";
 import { readPayload, writeOut } from "./hook-streams.ts";
+import { hostProcess } from "./session/host-process.ts";
 import type { HookOrigin } from "./session/session-agent.ts";
 
 const USAGE = `Usage: waysign-hook [${WAIT}|${SERVE}] HOST [${IF_ON}], with the host's payload on standard input.
@@ -31,6 +41,7 @@ export async function runHook(args: readonly string[], env: Env): Promise<Handle
   try {
     if (name === PRE_COMMIT)
       await (await import("./pre-commit.ts")).warnOfReservations(env, args.includes(IF_ON));
+    else if (name === SERVER_ENDED) await checkServer(JSON.parse(args[1] ?? ""), { cwd: "/", env });
     else if (!host) await writeOut(2, USAGE);
     else if (mode === SERVE)
       await (await import("./resident/serve.ts")).servePlugin({ host, installedFor }, env);
@@ -61,7 +72,7 @@ async function answerOnce(
   if (!event && origin.host.badPayloadMessage)
     await writeOut(2, `waysign-hook: ${origin.host.badPayloadMessage}\n`);
   if (event && args.includes(CHECK_SERVER))
-    await (await import("./resident/fallback.ts")).fallBackUnlessServed(origin.host, event, env);
+    await checkServer(hostProcess(origin.host, event, env), { cwd: event.cwd, env });
   // A hook that was found on PATH may be running under a Node 20 for which no SQLite addon was built.
   // The launcher that `init` wrote names the right Node, so the event is handed to it.
   const recover = (fault: unknown): boolean =>
@@ -72,4 +83,8 @@ async function answerOnce(
     { send: (reply) => writeOut(1, `${reply}\n`), recover },
   );
   return hasUsedBoard ? event?.kind : undefined;
+}
+
+async function checkServer(host: ProcessIdentity | undefined, caller: Caller): Promise<void> {
+  if (host) await (await import("./resident/fallback.ts")).fallBackUnlessServed(host, caller);
 }

@@ -11,6 +11,7 @@ import { waysignFolders } from "../../core/files/paths.ts";
 import { launcherPath } from "../../core/system/launchers.ts";
 import { registerServer } from "../../core/system/residents.ts";
 import type { Caller } from "../../core/workspace/workspace.ts";
+import { checkAfterOwnEnd } from "../hook/resident/fallback.ts";
 import { Resident } from "../hook/resident/resident.ts";
 import { hostProcess } from "../hook/session/host-process.ts";
 
@@ -25,7 +26,9 @@ export class HookTool {
     // A server that another session's shell has started would inherit that session's CLAUDE_PID.
     const host = hostProcess({ ...claude, pidVariable: undefined }, {}, caller.env);
     this.#hostPid = host?.pid;
-    if (host) registerServer(waysignFolders(caller.env, caller.cwd), host, () => this.#resident.isOutdated);
+    if (!host) return;
+    registerServer(waysignFolders(caller.env, caller.cwd), host, () => this.#resident.isOutdated);
+    checkAfterOwnEnd(host, caller);
   }
 
   /**

@@ -9,7 +9,7 @@ import { ResidentChild } from "../../../hooks/shared/resident-child.ts";
 import { HOOK_PATH } from "../../../src/core/package.ts";
 import { PLAYBOOK } from "../../guides/playbooks/support.ts";
 import { captured, capturedNames } from "../../support/fixtures.ts";
-import { boardSandbox, missingModule } from "../../support/sandbox.ts";
+import { boardSandbox, missingModule, SOON } from "../../support/sandbox.ts";
 import { writeFiles } from "../../support/scratch.ts";
 import { filledIn, ServedSession } from "../../support/served-session.ts";
 
@@ -143,6 +143,14 @@ test("while the server is hung or dead no mail is lost, and prompts switch the t
     "command",
   ]);
   expect((await doctor()).message).toContain("is not running");
+});
+
+test("a server that dies in the middle of a turn has the tool hooks switched without a prompt", async () => {
+  const { serve, toolHookTypes } = await installed();
+  const session = await serve();
+  expect(toolHookTypes()).toEqual(Array(3).fill("mcp_tool"));
+  process.kill(session.pid, "SIGKILL");
+  await expect.poll(toolHookTypes, SOON).toEqual(Array(3).fill("command"));
 });
 
 test("`hooks.resident` and a project's settings keep the program", async () => {
