@@ -20,10 +20,8 @@ const GROUPS = {
     {
       modules: [
         "src/surfaces/cli/operation-command.ts",
-        "src/work/tasks/operations/task-file-sync.ts",
-        "src/work/agents/views.ts",
-        "src/work/tasks/render.ts",
-        "src/work/radar/announce.ts",
+        "src/surfaces/cli/commands/work/claims.ts",
+        "src/surfaces/cli/commands/work/status.ts",
       ],
     },
   ],

@@ -4,7 +4,7 @@
 import { closeSync, constants, openSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { BoardFault, withBoardFaults } from "./fault.ts";
-import type { BoardRuntime, Moment } from "./runtime.ts";
+import { type BoardRuntime, type Moment, remembering } from "./runtime.ts";
 import { retryWhileOthersCommit, type Sqlite, type Statement } from "./sqlite.ts";
 
 /**
@@ -21,7 +21,7 @@ export const changeMarkerFile = (folder: string): string => join(folder, "change
  */
 export class Board {
   readonly folder: string;
-  readonly runtime: BoardRuntime;
+  #runtime: BoardRuntime;
   readonly #sqlite: Sqlite;
   #statements = new Map<string, Statement>();
   #isLent = false;
@@ -43,8 +43,12 @@ export class Board {
     this.#busyTurns = busyTurns;
     this.#unwritable = unwritable;
     this.folder = folder;
-    this.runtime = runtime;
+    this.#runtime = runtime;
     this.#sqlite = sqlite;
+  }
+
+  get runtime(): BoardRuntime {
+    return this.#runtime;
   }
 
   /**
@@ -181,6 +185,8 @@ export class Board {
   #transaction<T>(begin: string, work: (now: Moment) => T, turns = 1): T {
     if (this.#sqlite.inTransaction) return work(this.runtime.clock.now());
     this.#execute(begin, (statement) => retryWhileOthersCommit(this.#sqlite, turns, () => statement.run()));
+    const lasting = this.#runtime;
+    this.#runtime = { ...lasting, machine: remembering(lasting.machine) };
     try {
       const result = work(this.runtime.clock.now());
       this.run("COMMIT");
@@ -189,6 +195,8 @@ export class Board {
       // On a full disk SQLite has already rolled back.
       if (this.#sqlite.inTransaction) this.run("ROLLBACK");
       throw error;
+    } finally {
+      this.#runtime = lasting;
     }
   }
 }

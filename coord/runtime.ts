@@ -44,6 +44,23 @@ export interface Machine {
   locateWorktree(id: string, lastPath: string): { path: string; exists: boolean } | undefined;
 }
 
+/**
+ * A machine that looks at each process and worktree only once, for the length of one transaction. Many agents
+ * share those, and several rules ask about the same agent.
+ */
+export function remembering(machine: Machine): Machine {
+  const answers = new Map<string, unknown>();
+  function once<Answer>(question: string, look: () => Answer): Answer {
+    if (!answers.has(question)) answers.set(question, look());
+    return answers.get(question) as Answer;
+  }
+  return {
+    scope: () => machine.scope(),
+    hasDied: (process) => once(JSON.stringify(process), () => machine.hasDied(process)),
+    locateWorktree: (id, lastPath) => once(`${id} ${lastPath}`, () => machine.locateWorktree(id, lastPath)),
+  };
+}
+
 export interface BoardRuntime {
   clock: Clock;
   machine: Machine;

@@ -18,10 +18,11 @@ import { haltNeed, raiseNeed } from "./raise.ts";
  */
 export function catchUpOnHosts(workspace: Workspace): void {
   const { board } = workspace;
-  for (const agent of listedAgents(board)) {
-    const event = unreportedEventOf(board, agent);
+  const found = board.read(() =>
+    listedAgents(board).map((agent) => ({ agent, event: unreportedEventOf(board, agent) })),
+  );
+  for (const { agent, event } of found)
     if (event) ifWritable(() => board.write(() => apply(workspace, agent, event)));
-  }
 }
 
 function unreportedEventOf(board: Board, agent: Agent): UnreportedEvent | undefined {
