@@ -12,7 +12,7 @@ import { groupedChunks } from "./grouped-chunks.mjs";
 const ENTRIES = { "dist/cli": "src/surfaces/cli/main.ts", "dist/hook": "src/surfaces/hook/hook.ts" };
 /**
  * Each group, with all that it imports, becomes one chunk. The first is what nearly every call of a program
- * needs.
+ * needs. Operations with large schemas stay out, since a schema is built as soon as its chunk is loaded.
  */
 const GROUPS = {
   "dist/cli": [
@@ -20,8 +20,17 @@ const GROUPS = {
     {
       modules: [
         "src/surfaces/cli/operation-command.ts",
-        "src/surfaces/cli/commands/work/claims.ts",
-        "src/surfaces/cli/commands/work/status.ts",
+        "src/work/tasks/operations/task-file-sync.ts",
+        "src/work/tasks/render.ts",
+        "src/work/tasks/handover.ts",
+        "src/work/tasks/unmerged-work.ts",
+        "src/work/tasks/operations/refusals.ts",
+        "src/core/operations/fields.ts",
+        "src/work/radar/announce.ts",
+        "src/work/status/operations.ts",
+        "src/work/status/render.ts",
+        "coord/tasks/claims.ts",
+        "coord/tasks/status-changes.ts",
       ],
     },
   ],
