@@ -7,7 +7,8 @@ import { ms, type Options, report, timeInTurns } from "./support/measure.ts";
 
 const VOCABULARY = 200_000;
 const SECTIONS_PER_CARD = 10;
-const CARDS_PER_CALL = 50;
+/** About as many as fill `LIBRARY.batchChars`. */
+const CARDS_PER_CALL = 160;
 const LIBRARY_ID = "benchmark-library-0000";
 const VIEW = { namespaces: ["default"], areNamed: false, own: [] };
 
