@@ -1,7 +1,7 @@
 // Loads better-sqlite3 and its native addon. The build bundles the JavaScript of two versions:
 //
 // - Version 13 has ready-made addons that load in every Node since 22.14. The build copies them into dist/.
-//   package.json denies it an install script, since npm would run node-gyp for it, which needs Python.
+//   It is not in package.json's `allowScripts`, since npm 12 would then run node-gyp for it, which needs Python.
 // - Version 12 serves older Nodes, and systems that have no such addon. It is an optional dependency, whose
 //   install script builds an addon for one version of Node.
 import { existsSync } from "node:fs";

@@ -19,10 +19,10 @@ export function readmeLine(start) {
 
 /**
  * better-sqlite3's installer takes a build from this folder, which spares minutes of compiling each time. Where no
- * build is needed, none can be made: node-gyp is given a Python that only fails.
+ * build is needed, none can be made: the compiler is one that only fails.
  */
 function prebuiltAddon(root) {
-  if (!needsBuiltAddon) return { NODE_GYP_FORCE_PYTHON: "/bin/false" };
+  if (!needsBuiltAddon) return { CC: "false", CXX: "false" };
   const { version } = JSON.parse(readFileSync(join(ADDON, "package.json"), "utf8"));
   const name = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}`;
   execFileSync("tar", [
