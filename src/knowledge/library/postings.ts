@@ -57,7 +57,7 @@ function rowsOf(sections: readonly SectionTerms[]): PostingsRow[] {
   return [...rows.values()].map(({ term, block, values }) => ({ term, block, postings: pack(values) }));
 }
 
-/** The rows go in in the order of the index, so that each of its pages is read and written only once. */
+/** The rows are inserted in the order of the index, so that each of its pages is read and written only once. */
 export async function addPostings(
   db: Queryable,
   shelfId: number,

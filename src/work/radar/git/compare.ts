@@ -40,7 +40,6 @@ export class Comparer {
       return from ? sides.map(({ commit: to }) => ({ from, to })) : [];
     });
     const ranges = new Map(wanted.map((range) => [changesKey(range), range]));
-    for (const key of this.#answers.keys()) ranges.delete(key);
     const answers = await changesIn(this.#git, [...ranges.values()]);
     for (const [index, key] of [...ranges.keys()].entries())
       this.#answers.set(key, Promise.resolve(answers[index]));
