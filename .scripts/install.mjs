@@ -23,7 +23,7 @@ function npm(...args) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-const hasBuildTools = existsSync("node_modules/esbuild");
+const hasBuildTools = existsSync("node_modules/rolldown");
 
 if (process.argv.includes("--build-tools")) {
   if (!hasBuildTools) npm("install", "--no-save", "--ignore-scripts", "--dry-run=false");

@@ -17,7 +17,8 @@ export const changeMarkerFile = (folder: string): string => join(folder, "change
 
 /**
  * A connection to the board. It provides transactions and cached statements, and turns storage errors into
- * `BoardFault`. The SQL itself is in the module of each topic, such as mail.ts.
+ * `BoardFault`. The SQL itself is in the module of each topic, such as mail.ts. It says `LIMIT +?`, since SQLite
+ * compiles a statement anew for every run if its limit is a bare parameter.
  */
 export class Board {
   readonly folder: string;

@@ -38,7 +38,7 @@ export function readHistory(board: Board, query: HistoryQuery): HistoryEvent[] {
   const rows = board.all<{ details: string }>(
     `SELECT at AS atMs, kind, agent, details FROM history
      WHERE at >= :sinceMs AND kind IN (SELECT value FROM json_each(:kinds))
-     ORDER BY at DESC, id DESC LIMIT :limit`,
+     ORDER BY at DESC, id DESC LIMIT +:limit`,
     { ...query, kinds: JSON.stringify(query.kinds) },
   );
   return rows.map(({ details, ...row }) => ({ ...row, ...JSON.parse(details) }));

@@ -111,7 +111,7 @@ export function unreadCount(board: Board, agentId: string): number {
 
 /** Returns the agent's unread messages, oldest first. They stay unread until `markRead` is called. */
 export function unreadMessages(board: Board, agent: Agent, limit: number): Message[] {
-  const clause = "WHERE recipient_id = ? AND read_at IS NULL ORDER BY messages.id LIMIT ?";
+  const clause = "WHERE recipient_id = ? AND read_at IS NULL ORDER BY messages.id LIMIT +?";
   return board.all<Message>(`${SELECT_MESSAGES} ${clause}`, agent.id, limit);
 }
 
@@ -159,7 +159,7 @@ export function mailHistory(
 ): Message[][] {
   const entries = board.all<{ ids: string }>(
     `SELECT json_group_array(id) AS ids FROM messages WHERE ${BOXES[box]}
-     GROUP BY sender, at, text, iif(sender = :name, NULL, id) ORDER BY max(id) DESC LIMIT :limit OFFSET :offset`,
+     GROUP BY sender, at, text, iif(sender = :name, NULL, id) ORDER BY max(id) DESC LIMIT +:limit OFFSET :offset`,
     { id, name, limit, offset },
   );
   const copies = `${SELECT_MESSAGES} WHERE messages.id IN (SELECT value FROM json_each(?)) ORDER BY messages.id`;

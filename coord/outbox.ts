@@ -55,7 +55,7 @@ export function enqueue(board: Board, event: OutboxEvent): boolean {
 }
 
 export function unsentEvents(board: Board, range: { upTo: number; limit: number }): QueuedEvent[] {
-  return select(board, "WHERE sent_at IS NULL AND position <= :upTo ORDER BY position LIMIT :limit", range);
+  return select(board, "WHERE sent_at IS NULL AND position <= :upTo ORDER BY position LIMIT +:limit", range);
 }
 
 /** Returns the events of these kinds after `position`, sent or not, leaving out refused and erased ones. */
@@ -67,7 +67,7 @@ export function eventsAfter(board: Board, position: number, kinds: readonly stri
 
 /** Returns the latest events of one kind, sent or not, newest first. */
 export function latestEvents(board: Board, kind: string, limit: number): QueuedEvent[] {
-  return select(board, "WHERE kind = ? AND payload IS NOT NULL ORDER BY position DESC LIMIT ?", kind, limit);
+  return select(board, "WHERE kind = ? AND payload IS NOT NULL ORDER BY position DESC LIMIT +?", kind, limit);
 }
 
 export function eventAt(board: Board, position: number): QueuedEvent | undefined {
@@ -113,7 +113,7 @@ export function eraseEvents(
   queuedUntilMs: number,
   shouldErase: (event: QueuedEvent) => boolean,
 ): void {
-  const clause = "WHERE position > ? AND queued_at <= ? AND payload IS NOT NULL ORDER BY position LIMIT ?";
+  const clause = "WHERE position > ? AND queued_at <= ? AND payload IS NOT NULL ORDER BY position LIMIT +?";
   const erase =
     "UPDATE outbox SET payload = NULL, refusal = NULL, sent_at = coalesce(sent_at, ?) WHERE position = ?";
   board.write(({ wallMs }) => {

@@ -171,7 +171,7 @@ export function recentOwnAgents(board: Board): Agent[] {
     board,
     `WHERE id IN (
        SELECT id FROM agents WHERE remote IS NULL AND ended_at IS NULL AND seen_at >= ?
-       ORDER BY id IN (SELECT holder_id FROM tasks WHERE holder_id IS NOT NULL) DESC, seen_at DESC LIMIT ?
+       ORDER BY id IN (SELECT holder_id FROM tasks WHERE holder_id IS NOT NULL) DESC, seen_at DESC LIMIT +?
      ) ORDER BY id`,
     recentSinceMs(board),
     ROSTER_MAX.agents,

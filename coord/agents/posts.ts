@@ -40,11 +40,11 @@ export function postsBy(
   limit: number,
   untilMs = Number.MAX_SAFE_INTEGER,
 ): Post[] {
-  const clause = "WHERE agent_id = ? AND at <= ? ORDER BY posts.id DESC LIMIT ?";
+  const clause = "WHERE agent_id = ? AND at <= ? ORDER BY posts.id DESC LIMIT +?";
   return board.all<Post>(`${SELECT_POSTS} ${clause}`, agentId, untilMs, limit);
 }
 
 /** Returns the latest posts of all agents, newest first. */
 export function feed(board: Board, limit: number): Post[] {
-  return board.all<Post>(`${SELECT_POSTS} ORDER BY posts.id DESC LIMIT ?`, limit);
+  return board.all<Post>(`${SELECT_POSTS} ORDER BY posts.id DESC LIMIT +?`, limit);
 }

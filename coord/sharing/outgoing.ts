@@ -60,7 +60,7 @@ export function hasHistory(board: Board): boolean {
 export function nextHistory(board: Board): Proposal | undefined {
   if (!hasHistory(board)) return undefined;
   return board.write(() => {
-    const sql = `SELECT DISTINCT uid FROM (${TASKS_WITH_HISTORY}) LIMIT ?`;
+    const sql = `SELECT DISTINCT uid FROM (${TASKS_WITH_HISTORY}) LIMIT +?`;
     const tasks = board
       .all<{ uid: string }>(sql, EXCHANGE_MAX.historyTasks)
       .map((row) => reloadTask(board, row));
@@ -113,7 +113,7 @@ function linesToShare(board: Board, clause: string, ...parameters: unknown[]): S
 export function waitingLines(board: Board): SharedLine[] {
   const lines = linesToShare(
     board,
-    `WHERE ${lineIs("waiting")} AND task_uid NOT IN (${TASKS_WITH_HISTORY}) ORDER BY at, id LIMIT ?`,
+    `WHERE ${lineIs("waiting")} AND task_uid NOT IN (${TASKS_WITH_HISTORY}) ORDER BY at, id LIMIT +?`,
     EXCHANGE_MAX.lines,
   );
   return lines.map((line) => (line.kind === "claimed" ? { ...line, callerId: giverOf(board, line) } : line));
@@ -135,7 +135,7 @@ export function unsentMessages(board: Board): SharedMessage[] {
        UNION ALL
        SELECT posts.id, uid, agent_id, name, NULL, text, at, NULL, NULL
        FROM posts JOIN agents ON agents.id = agent_id WHERE is_unsent
-     ) ORDER BY id LIMIT ?`,
+     ) ORDER BY id LIMIT +?`,
     EXCHANGE_MAX.messages,
   );
 }

@@ -49,7 +49,7 @@ export function isForeignRoster(board: Board, { sequence, stamp }: RosterVersion
 
 function reservationsToShare(board: Board, agentId: string): RosterAgent["reservations"] {
   const rows = board.all<{ path: string; globs: string; taskUid: string | null }>(
-    "SELECT path, globs, task_uid AS taskUid FROM reservations WHERE agent_id = ? ORDER BY at, path LIMIT ?",
+    "SELECT path, globs, task_uid AS taskUid FROM reservations WHERE agent_id = ? ORDER BY at, path LIMIT +?",
     agentId,
     ROSTER_MAX.reservations,
   );

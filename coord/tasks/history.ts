@@ -32,7 +32,7 @@ export function taskMoves(board: Board, query: HistoryQuery): TaskMove[] {
        FROM task_log CROSS JOIN tasks ON uid = task_uid
      )
      WHERE atMs >= :sinceMs AND kind IN (SELECT value FROM json_each(:kinds))
-     ORDER BY atMs DESC LIMIT :limit`,
+     ORDER BY atMs DESC LIMIT +:limit`,
     { ...query, kinds: JSON.stringify(query.kinds) },
   );
 }

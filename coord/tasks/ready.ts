@@ -74,7 +74,7 @@ export function bestReadyTodos(
   const firstWhere = (test: string) =>
     board.all<{ number: number; hasNeeds: number }>(
       `SELECT number, EXISTS (${NEEDS}) AS hasNeeds FROM tasks WHERE status = 'todo' AND ${IS_UNBLOCKED} AND ${test}
-       ORDER BY priority, number LIMIT :limit`,
+       ORDER BY priority, number LIMIT +:limit`,
       { lacking: JSON.stringify(lacking), limit },
     );
   const ranked =
@@ -85,7 +85,7 @@ export function bestReadyTodos(
 
 /** Counts the ready tasks with the status `todo`, up to `countMax`. */
 export function readyCount(board: Board, countMax: number): number {
-  const ready = `SELECT 1 FROM tasks WHERE status = 'todo' AND ${IS_UNBLOCKED} LIMIT ?`;
+  const ready = `SELECT 1 FROM tasks WHERE status = 'todo' AND ${IS_UNBLOCKED} LIMIT +?`;
   return board.number(`SELECT count(*) FROM (${ready})`, countMax);
 }
 
@@ -98,7 +98,7 @@ export function topOpenTasks(board: Board, todoMax: number): Task[] {
   const firstTodo = (test: string, limit: number): Task[] =>
     selectTasks(
       board,
-      `WHERE uid IN (SELECT uid FROM tasks WHERE status = 'todo' AND ${test} ORDER BY priority, number LIMIT ?)`,
+      `WHERE uid IN (SELECT uid FROM tasks WHERE status = 'todo' AND ${test} ORDER BY priority, number LIMIT +?)`,
       limit,
     );
   const ready = firstTodo(IS_UNBLOCKED, todoMax);
@@ -132,12 +132,12 @@ export function unfinishedIn(board: Board, worktree: string): Task[] {
  */
 export function finishedPrerequisites(board: Board, limit: number): Task[] {
   const first = (status: TaskStatus): string =>
-    `SELECT * FROM (SELECT uid FROM tasks WHERE status = '${status}' AND ${IS_UNBLOCKED} ORDER BY priority, number LIMIT :limit)`;
+    `SELECT * FROM (SELECT uid FROM tasks WHERE status = '${status}' AND ${IS_UNBLOCKED} ORDER BY priority, number LIMIT +:limit)`;
   return selectTasks(
     board,
     `WHERE uid IN (
        SELECT needs_uid FROM (${first("doing")} UNION ALL ${first("todo")}) CROSS JOIN prerequisites ON task_uid = uid
-       LIMIT :limit
+       LIMIT +:limit
      )`,
     { limit },
   );

@@ -1,6 +1,6 @@
 /**
- * The user names that container images, CI runners and packages create, as alternatives for a regex. They
- * identify no person, so a path such as `/home/node` is not redacted.
+ * The user names that container images, CI runners and packages create. They identify no person, so a path such as
+ * `/home/node` is not redacted.
  */
 export const SERVICE_ACCOUNTS = [
   ...["root", "app", "appuser", "nonroot", "nobody", "user", "service", "worker", "web", "www", "www-data"],
@@ -20,15 +20,13 @@ export const SERVICE_ACCOUNTS = [
   ...["ubuntu", "debian", "centos", "fedora", "alpine", "ec2-user", "azureuser", "vagrant", "pi", "bitnami"],
   ...["vscode", "codespace", "gitpod", "coder", "jovyan", "pptruser", "pwuser", "seluser"],
   ...["postgres", "mysql", "redis", "nginx", "airflow", "hadoop", "spark", "elasticsearch"],
-].join("|");
-
-const SERVICE_ACCOUNT = new RegExp(`^(?:${SERVICE_ACCOUNTS})$`);
-const SERVICE_HOME = new RegExp(`^(?:/root|/(?:home|Users)/(?:${SERVICE_ACCOUNTS}))/?$`);
+];
 
 export function isServiceAccount(name: string): boolean {
-  return SERVICE_ACCOUNT.test(name);
+  return SERVICE_ACCOUNTS.includes(name);
 }
 
 export function isServiceHome(folder: string): boolean {
-  return SERVICE_HOME.test(folder);
+  const [, root, name = ""] = /^\/(?:(root)|(?:home|Users)\/([^/]+))\/?$/.exec(folder) ?? [];
+  return isServiceAccount(root ?? name);
 }

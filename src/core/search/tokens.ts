@@ -2,7 +2,7 @@
 import { anyScript } from "../text/any-script.ts";
 
 /** Chinese and Japanese put no spaces between words, so every two neighbouring characters count as one. */
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー`;
+const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー";
 const LETTER = String.raw`[[\p{L}\p{M}\p{N}_]--[${UNSPACED}]]`;
 /** `left-pad`, `src/app.ts` and `1.2.3` are one word each. Their parts are tokens too. */
 const WORD = anyScript(String.raw`([${UNSPACED}]+)|${LETTER}+(?:[\-.\/]${LETTER}+)*`, "gv");

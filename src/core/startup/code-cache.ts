@@ -1,25 +1,18 @@
 // Keeps V8's bytecode for one build's chunks in the data folder. It only saves time, so errors here are
 // ignored.
-import {
-  accessSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-} from "node:fs";
+import { accessSync, constants, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Script } from "node:vm";
 import { replaceFile } from "../files/files.ts";
-import { DAY } from "../time/duration.ts";
+import { DAY, HOUR } from "../time/duration.ts";
 
 /**
  * The caches of other builds are kept this long, since another install or another Node may still be using
  * them.
  */
 const OTHERS_KEPT_MS = 30 * DAY;
+/** Calls of one kind take different branches. Saving again now and then gathers those that are common. */
+const SERVES_MS = HOUR;
 
 export class CodeCache {
   readonly #root: string;
@@ -39,9 +32,13 @@ export class CodeCache {
     }
   }
 
-  /** Whether the bytecode was saved after a call of this kind, and so has the functions that it runs. */
+  /** Whether the bytecode was lately saved after a call of this kind, and so has the functions that it runs. */
   serves(kindOfCall: string): boolean {
-    return existsSync(this.#markOf(kindOfCall));
+    try {
+      return Math.abs(Date.now() - statSync(this.#markOf(kindOfCall)).mtimeMs) < SERVES_MS;
+    } catch {
+      return false;
+    }
   }
 
   write(scripts: ReadonlyMap<string, Script>, kindOfCall: string): void {

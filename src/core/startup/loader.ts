@@ -43,10 +43,12 @@ export class ChunkLoader {
 
   /**
    * Saves the bytecode. Call it after the work, since V8 compiles only the functions that have run. So the
-   * cache is written again once for each kind of call, such as `claim` or a session's start.
+   * cache is written again for each kind of call. That is told by its name, such as `claim`, and by how far it went:
+   * the hook after a command that failed loads more chunks than after one that passed.
    */
-  keepBytecode(kindOfCall: string): void {
+  keepBytecode(callName: string): void {
     const cache = this.#cache;
+    const kindOfCall = `${callName}-${this.#scripts.size}`;
     if (!cache || isTuned() || (!this.#hasCompiled && cache.serves(kindOfCall))) return;
     withChecksums(() => cache.write(this.#scripts, kindOfCall));
   }
@@ -54,13 +56,13 @@ export class ChunkLoader {
   #run(name: string): Module {
     const filename = this.#folder + sep + name.slice("./".length);
     // The build writes each chunk as one function expression.
-    const source = readFileSync(filename, "utf8");
+    const source = readFileSync(filename).toString();
     const cachedData = this.#cache?.read(name);
     const script = withChecksums(() => new Script(source, { filename, cachedData }));
     this.#scripts.set(name, script);
     if (!cachedData || script.cachedDataRejected) this.#hasCompiled = true;
 
-    const module = { exports: {} };
+    const module = { exports: Object.create(null) };
     this.#modules.set(name, module);
     (script.runInThisContext() as Wrapped)(module, module.exports, this.load, filename, this.#folder);
     return module;

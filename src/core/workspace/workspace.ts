@@ -149,6 +149,7 @@ export class Workspace {
    */
   closeForExit(): void {
     this.#board?.closeForExit();
+    this.#board = undefined;
   }
 
   close(): void {

@@ -7,6 +7,7 @@ import type { ShellStep } from "./shell.ts";
 const SHELL = String.raw`(?:\(eval\)|\S*\b(?:ba|z|da)?sh):(?:cd:)?(?:\d+:)? (?:(?:line )?\d+: )?`;
 /** Up to two labels before a message, as in `git: error: `. */
 const LABELS = String.raw`(?:\S+: ){0,2}`;
+const WORD_IN_QUOTES = /["'`‘]?([^\s"'`’]+)/.source;
 const COMMAND_PARTS =
   "option|flag|shorthand flag|switch|argument|primary|predicate|subcommand|command|JSON field";
 
@@ -18,7 +19,7 @@ const REFUSAL = new RegExp(
   `^(?:${[
     String.raw`${SHELL}(?:command not found|no matches found|no such file or directory): (\S+)`,
     String.raw`${SHELL}(?:cd: )?(\S+): (?:(?:command )?not found|No such file)`,
-    String.raw`${LABELS}(?:illegal|invalid|unrecogni[sz]ed|unknown|unexpected|bad) (?:${COMMAND_PARTS})s?:? (?:-- )?["'\`‘]?([^\s"'\`’]+)`,
+    `${LABELS}(?:illegal|invalid|unrecogni[sz]ed|unknown|unexpected|bad) (?:${COMMAND_PARTS})s?:? (?:-- )?${WORD_IN_QUOTES}`,
   ].join("|")})`,
   "gim",
 );

@@ -48,7 +48,7 @@ const NAME = anyOf([
 ]);
 const SAYS_MISSING =
   /\b(?:un(?:declared|defined|resolved|known|bound)|not (?:been )?(?:defined|declared|found)|(?:cannot|can't|could not) (?:find|resolve)|no such|implicit declaration)\b/i;
-const QUOTED = String.raw`["\`‘'<][^\s"'\`’>]{1,200}["'\`’>]`;
+const QUOTED = /["`‘'<][^\s"'`’>]{1,200}["'`’>]/.source;
 const UNKNOWN = "un(?:declared|defined|resolved|known|bound|recogni[sz]ed|supported|used)|duplicate";
 const NOT_FOUND = "(?:cannot|can't|could not|unable to) (?:find|resolve|locate)|no such";
 const IS_ABSENT =

@@ -14,7 +14,7 @@ const MACHINE_PATH =
  * The `node` of `/home/node`. Redaction keeps such names, but a failure must be the same under any account.
  */
 const SERVICE_HOME = new RegExp(
-  String.raw`(?<=(?<![\w.-])/(?:home|Users)/)(?:${SERVICE_ACCOUNTS})(?![\w-]|\.\w)`,
+  String.raw`(?<=(?<![\w.-])/(?:home|Users)/)(?:${SERVICE_ACCOUNTS.join("|")})(?![\w-]|\.\w)`,
   "g",
 );
 const HAS_EXTENSION = /\.\w+$/;

@@ -44,10 +44,9 @@ const PYTHON_WARNING = /^\w+Warning: /;
 /** A message whose position is on a line below, as from rustc, esbuild and Ruff: `error[E0308]: …`. */
 const HEADING =
   /^\s*(?:[✘▲×] )?(?:\[(error|warning)\]|(error|warning)(?:\[(\w+)\])?:|(?=[A-Z]+\d+ )|[x×] ) ?(.+)/i;
+const ARROW = /(?:-->|[┌╭,][─▸-]\[?)/.source;
 /** That position: `--> src/a.rs:3:7`, or esbuild's `a.js:3:7:`. */
-const POSITION_BELOW = new RegExp(
-  String.raw`^\s*(?:(?:-->|[┌╭,][─▸-]\[?) ?(${FILE}):\d|(${FILE}):\d+:\d+:$)`,
-);
+const POSITION_BELOW = new RegExp(String.raw`^\s*(?:${ARROW} ?(${FILE}):\d|(${FILE}):\d+:\d+:$)`);
 /** `tsc --pretty` quotes source after an empty line and a bare line number, with `~~~` below. */
 const NUMBERED_SOURCE = /^\s*\d+ /;
 

@@ -53,7 +53,7 @@ export function saveBackgroundCommand(board: Board, agent: Agent, started: Backg
     );
     board.run(
       `DELETE FROM background_commands WHERE agent_id = :agentId AND id NOT IN (
-         SELECT id FROM background_commands WHERE agent_id = :agentId ORDER BY at DESC LIMIT :kept)`,
+         SELECT id FROM background_commands WHERE agent_id = :agentId ORDER BY at DESC LIMIT +:kept)`,
       row,
     );
   });
@@ -75,7 +75,7 @@ export function takeBackgroundCommand(board: Board, agent: Agent, id: string): R
 
 /** All agents' background commands, newest first. */
 export function backgroundCommands(board: Board, limit: number): RunningCommand[] {
-  return select(board, "ORDER BY at DESC LIMIT ?", limit);
+  return select(board, "ORDER BY at DESC LIMIT +?", limit);
 }
 
 export function outdateBackgroundCommands(board: Board, agent: Agent): void {

@@ -27,7 +27,7 @@ export function sentNotices(board: Board, limit: number, to?: Agent): SentNotice
   return board
     .all<SentNotice>(
       `SELECT name AS agent, at AS atMs, occasion, text FROM notices JOIN agents ON agents.id = agent_id
-       WHERE agent_id = coalesce(?, agent_id) ORDER BY notices.id DESC LIMIT ?`,
+       WHERE agent_id = coalesce(?, agent_id) ORDER BY notices.id DESC LIMIT +?`,
       to?.id ?? null,
       limit,
     )

@@ -35,12 +35,8 @@ export const GROUPS: readonly CommandGroup[] = [
   },
   { topic: "work", words: ["ui"], load: () => import("./commands/ui.ts") },
   { topic: "work", words: ["timeline", "worktrees"], load: () => import("./commands/work/history.ts") },
-  {
-    topic: "work",
-    words: ["claim", "done", "release"],
-    isQuick: true,
-    load: () => import("./commands/work/claims.ts"),
-  },
+  { topic: "work", words: ["claim"], isQuick: true, load: () => import("./commands/work/claim.ts") },
+  { topic: "work", words: ["done", "release"], isQuick: true, load: () => import("./commands/work/done.ts") },
   { topic: "work", words: ["assign"], isQuick: true, load: () => import("./commands/work/assign.ts") },
   { topic: "work", words: ["task"], load: () => import("./commands/work/tasks.ts") },
   {

@@ -73,7 +73,7 @@ export function operationCommand<Schema extends InputSchema, Result>(
   };
 }
 
-/** Runs `work` with a context for the caller, and closes the board and any connection afterwards. */
+/** Runs `work` with a context for the caller, and closes it afterwards, as the process is about to exit. */
 export async function withContext<T>(
   invocation: Invocation,
   work: (context: KnowledgeContext) => Promise<T>,
@@ -84,6 +84,7 @@ export async function withContext<T>(
     statedName(context.workspace);
     return await work(context);
   } finally {
+    context.workspace.closeForExit();
     await context.close();
   }
 }

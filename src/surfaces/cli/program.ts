@@ -34,7 +34,7 @@ export async function buildProgram(
   // Commander would answer a typo such as `waysign statsu --help` with general help, as if nothing were
   // wrong.
   if (groups.length === 0) throw new CommanderError(EXIT.badInput, UNKNOWN_COMMAND, "unknown command");
-  if (groups.every(({ isQuick: isBrief }) => isBrief)) expectShortRun();
+  if (groups.every(({ isQuick }) => isQuick)) expectShortRun();
   const loaded = await Promise.all(groups.map((group) => group.load()));
   // Declaring a command takes time, so the others in the same file are left out.
   const wanted = loaded

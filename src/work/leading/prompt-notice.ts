@@ -20,7 +20,7 @@ const TASKS_NAMED_MAX = 3;
 export function askedTaskNotice({ board }: Workspace, agent: Agent, prompt: string): string | undefined {
   const listedTasks = board.all<ListedTask>(
     `SELECT number, title, issue FROM tasks WHERE status IN ('doing', 'todo')
-     ORDER BY status, priority, number LIMIT ?`,
+     ORDER BY status, priority, number LIMIT +?`,
     TASKS_COMPARED_MAX,
   );
   const sentences = tasksAskedFor(prompt, listedTasks)

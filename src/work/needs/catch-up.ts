@@ -17,12 +17,27 @@ import { haltNeed, raiseNeed } from "./raise.ts";
  * limit has ended. It writes only when there is such a change, and records no heartbeat.
  */
 export function catchUpOnHosts(workspace: Workspace): void {
+  readCaughtUp(workspace, () => undefined);
+}
+
+/**
+ * Catches up, and then runs `read` on one snapshot of the board, with its listed agents. There is seldom anything to
+ * catch up on, and then the agents and their processes are looked at only once.
+ */
+export function readCaughtUp<T>(workspace: Workspace, read: (agents: Agent[]) => T): T {
   const { board } = workspace;
-  const found = board.read(() =>
-    listedAgents(board).map((agent) => ({ agent, event: unreportedEventOf(board, agent) })),
-  );
-  for (const { agent, event } of found)
-    if (event) ifWritable(() => board.write(() => apply(workspace, agent, event)));
+  const first = board.read(() => {
+    const agents = listedAgents(board);
+    const unreported = agents.flatMap((agent) => {
+      const event = unreportedEventOf(board, agent);
+      return event ? [{ agent, event }] : [];
+    });
+    return unreported.length > 0 ? { unreported } : { result: read(agents) };
+  });
+  if (!first.unreported) return first.result;
+  for (const { agent, event } of first.unreported)
+    ifWritable(() => board.write(() => apply(workspace, agent, event)));
+  return board.read(() => read(listedAgents(board)));
 }
 
 function unreportedEventOf(board: Board, agent: Agent): UnreportedEvent | undefined {

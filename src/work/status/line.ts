@@ -1,13 +1,12 @@
 // `status --line`: one short line for a host's status line or tmux. These run it every few seconds, so it reads
 // only the agents and a count, and it is no heartbeat. It has nothing that an agent wrote but its name.
 
-import { listedAgents } from "../../../coord/agents/agent.ts";
 import { taskCount } from "../../../coord/tasks/task.ts";
 import { truncate } from "../../core/terminal/width.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { AgentView } from "../agents/views.ts";
 import { agentView } from "../agents/views.ts";
-import { catchUpOnHosts } from "../needs/catch-up.ts";
+import { readCaughtUp } from "../needs/catch-up.ts";
 import type { NeedyAgent } from "./needs.ts";
 import { needyAgents } from "./needs.ts";
 
@@ -20,9 +19,8 @@ export interface BoardSummary {
 
 export function readSummary(workspace: Workspace): BoardSummary {
   const { board } = workspace;
-  catchUpOnHosts(workspace);
-  return board.read(() => ({
-    agents: listedAgents(board).map((agent) => agentView(board, agent)),
+  return readCaughtUp(workspace, (agents) => ({
+    agents: agents.map((agent) => agentView(board, agent)),
     todo: taskCount(board, "todo"),
   }));
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type Agent, listedAgents } from "../../../coord/agents/agent.ts";
+import type { Agent } from "../../../coord/agents/agent.ts";
 import { callsOf } from "../../../coord/agents/calls.ts";
 import { editsOf } from "../../../coord/agents/edits.ts";
 import { sessionValues } from "../../../coord/agents/hook-state.ts";
@@ -21,7 +21,7 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { lastSyncError } from "../../knowledge/sync-state.ts";
 import { agentView } from "../agents/views.ts";
-import { catchUpOnHosts } from "../needs/catch-up.ts";
+import { readCaughtUp } from "../needs/catch-up.ts";
 import { postView } from "../posts/views.ts";
 import { liveAgents } from "../radar/announce.ts";
 import { lastScanAtMs, storedConflicts } from "../radar/conflict.ts";
@@ -63,8 +63,7 @@ export async function readStatus(context: Context) {
 export async function readScreen(context: Context, rows: number) {
   const board = await boardWithTaskFiles(context);
   const [project, title] = [projectName(context.workspace), projectTitle(context.workspace)];
-  catchUpOnHosts(context.workspace);
-  return board.read(() => {
+  return readCaughtUp(context.workspace, (agents) => {
     const tasks = Number.isFinite(rows) ? topOpenTasks(board, rows) : openTasks(board);
     const conflicts = storedConflicts(board);
     const audience = conflicts.length > 0 ? liveAgents(board) : [];
@@ -74,6 +73,7 @@ export async function readScreen(context: Context, rows: number) {
       project_title: title,
       agents: agentsWithWork(
         board,
+        agents,
         tasks.filter(({ holderId }) => holderId !== null),
       ),
       tasks: tasks.map((task) => withReason(board, task)),
@@ -93,8 +93,8 @@ export async function readScreen(context: Context, rows: number) {
   });
 }
 
-function agentsWithWork(board: Board, held: readonly Task[]) {
-  return listedAgents(board).map((agent) => ({
+function agentsWithWork(board: Board, agents: readonly Agent[], held: readonly Task[]) {
+  return agents.map((agent) => ({
     ...agentView(board, agent),
     tasks: labelsOf(held.filter(({ holderId }) => holderId === agent.id)),
     last_post: postsBy(board, agent.id, 1).map(postView)[0] ?? null,

@@ -16,7 +16,7 @@ const LOOKS_UP = /(?:^|\.)(?:get|read|load|fetch|find|require|delete|has)/;
  */
 const FILLER = new RegExp(
   `(?:${[
-    String.raw`[ \t:=,|│>([\]{"'\x60\\]|(?<=["'](?:x-[\w-]{1,40}|api-key)["'],)\n`,
+    /[ \t:=,|│>([\]{"'`\\]|(?<=["'](?:x-[\w-]{1,40}|api-key)["'],)\n/.source,
     String.raw`->|(?<=:)-|<!\[CDATA\[|&quot;|%(?:22|27|3A|3D|20)|(?<=\\)u00(?:22|27|3d)`,
     String.raw`\b(?:value|Some|Optional|is|set|to|name="\w{1,20})\b|\bb(?=["'])`,
   ].join("|")}){1,60}`,

@@ -27,7 +27,8 @@ const BEFORE_CHANGE = String.raw`${SECRET_NAME}["']?:? (?:[a-z]{1,12} ){0,2}(?:f
 const BETWEEN_OLD_AND_NEW = `["'] (?:to|[-=]>|→) ["']`;
 const CHANGE_HINTS = ["' to '", '" to "', "> '", '> "', "→"];
 /** The YAML differ dyff prints a path, then `± value change`, then the old and the new value. */
-const BEFORE_DYFF_CHANGE = String.raw`${SECRET_NAME}(?: .{0,200})?\n *± value change\n *- `;
+const DYFF_HINT = "± value";
+const BEFORE_DYFF_CHANGE = String.raw`${SECRET_NAME}(?: .{0,200})?\n *${DYFF_HINT} change\n *- `;
 
 function afterNames(names: string[]): RegExp {
   return new RegExp(`(?:${names.join("|")}) ?[:：=] ?([!-~]{4,})`, "gi");
@@ -147,9 +148,9 @@ export const BY_CONTEXT = [
     () => new RegExp(String.raw`${BEFORE_CHANGE}[^"'\n]{0,200}${BETWEEN_OLD_AND_NEW}([^"'\n]+)`, "gi"),
     unlessPlaceholder,
   ),
-  hide(["± value"], () => new RegExp(`${BEFORE_DYFF_CHANGE}(.+)`, "gi"), unlessPlaceholder),
+  hide([DYFF_HINT], () => new RegExp(`${BEFORE_DYFF_CHANGE}(.+)`, "gi"), unlessPlaceholder),
   hide(
-    ["± value"],
+    [DYFF_HINT],
     () => new RegExp(String.raw`${BEFORE_DYFF_CHANGE}.+\n *\+ (.+)`, "gi"),
     unlessPlaceholder,
   ),

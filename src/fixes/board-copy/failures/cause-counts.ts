@@ -65,7 +65,7 @@ export function countVoters(board: Board, { sighting: { failure }, successes, fa
 export function recurringCauses(board: Board, sessionsMin: number, limit: number): CountedCause[] {
   return board.all(
     `SELECT key, fingerprint, sessions, ${WEIGHT_NOW} AS weight FROM causes WHERE sessions >= ? AND met_at > ?
-     ORDER BY 4 DESC, key LIMIT ?`,
+     ORDER BY 4 DESC, key LIMIT +?`,
     sessionsMin,
     board.runtime.clock.now().wallMs - BRIEF.keptMs,
     limit,

@@ -33,7 +33,7 @@ export function allFixes(board: Board): Fix[] {
 }
 
 export function latestFixes(board: Board, limit: number): Fix[] {
-  return select(board, "ORDER BY rowid DESC LIMIT ?", limit);
+  return select(board, "ORDER BY rowid DESC LIMIT +?", limit);
 }
 
 /** The fixes of this failure and of those linked to it, best first. */

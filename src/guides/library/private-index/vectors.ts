@@ -21,7 +21,7 @@ export function sectionsWithoutVector(
        FROM documents CROSS JOIN sections AS section USING (namespace, id)
        WHERE head ->> 'kind' != 'trace' AND section.hash > ?
          AND section.hash NOT IN (SELECT hash FROM vectors WHERE model = ? AND length(embedding) = ifnull(?, length(embedding)))
-       GROUP BY section.hash ORDER BY section.hash LIMIT ?`,
+       GROUP BY section.hash ORDER BY section.hash LIMIT +?`,
     )
     .all(after, model, dimensions ? dimensions * BYTES_PER_VALUE : null, limit);
 }

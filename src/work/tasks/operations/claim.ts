@@ -18,7 +18,7 @@ import type { Context } from "../../../core/operations/context.ts";
 import { flag, taskId } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
-import { areasOf, pathList, warnOfRemoteReservations } from "../../reservations/operations.ts";
+import { areasOf, pathList, warnOfRemoteReservations } from "../../reservations/paths.ts";
 import type { TaskList } from "../../sharing/task-list.ts";
 import { handoverOf } from "../handover.ts";
 import { PREREQUISITE_CHECKS } from "../limits.ts";

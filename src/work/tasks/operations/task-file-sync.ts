@@ -2,6 +2,7 @@
 // operation, and a finished task's file is written after it.
 
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Board } from "../../../../coord/board.ts";
 import { ifWritable } from "../../../../coord/fault.ts";
 import type { Task } from "../../../../coord/tasks/task.ts";
@@ -14,8 +15,10 @@ import { type TaskList, withPrecondition } from "../../sharing/task-list.ts";
 
 /** Whether the project has opted in to task files, which it does by having their folder. */
 function hasTaskFiles({ workspace }: Context): boolean {
-  const folder = workspace.repository && insideWorktree(workspace, workspace.config.settings["tasks.folder"]);
-  return folder !== undefined && existsSync(folder);
+  const { repository, config } = workspace;
+  const folder = config.settings["tasks.folder"];
+  if (!repository || !existsSync(join(repository.worktree, folder))) return false;
+  return insideWorktree(workspace, folder) !== undefined;
 }
 
 /** Returns the board, after merging in any task files that have changed in the caller's worktree. */

@@ -1,16 +1,9 @@
-import { claim } from "../../../../work/tasks/operations/claim.ts";
 import { done, release } from "../../../../work/tasks/operations/status-changes.ts";
-import { renderClaim, renderDone, renderStatusChange } from "../../../../work/tasks/render.ts";
+import { renderDone, renderStatusChange } from "../../../../work/tasks/render.ts";
 import type { CliCommand } from "../../command.ts";
 import { operationCommand } from "../../operation-command.ts";
 
 export const commands: CliCommand[] = [
-  operationCommand(claim, {
-    example: "claim --next --files 'src/pay/**'",
-    positional: ["task"],
-    variadic: ["files"],
-    render: renderClaim,
-  }),
   operationCommand(done, {
     example: 'done T-001 "Refunds work, with tests"',
     positional: ["task", "summary"],
