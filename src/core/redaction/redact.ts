@@ -6,7 +6,7 @@ import { plainText } from "../text/terminal.ts";
 import { isServiceHome } from "./accounts.ts";
 import { findFolder, findLiteral, secretsOf } from "./known-values.ts";
 import { applyMasks, type MaskSpan, SECRET_MASK } from "./masks.ts";
-import { findByRules, RULES } from "./rules/all-rules.ts";
+import { findByRules } from "./rules/all-rules.ts";
 
 export interface RedactorOptions {
   /** The values of secret-looking variables are hidden wherever they appear. */
@@ -20,14 +20,15 @@ export interface RedactorOptions {
 /** Every rule reads the same text and only marks what to hide, so adding a rule never weakens another. */
 export function createRedactor({ env = {}, home = "", patterns = [] }: RedactorOptions = {}): Redact {
   const userPatterns = patterns.map((source) => new RegExp(source, "gm"));
+  const isOwnHome = !isServiceHome(home);
   let knownSecrets: string[] | undefined;
 
   function builtInSpans(text: string): MaskSpan[] {
     knownSecrets ??= secretsOf(env);
     return [
-      ...(isServiceHome(home) ? [] : findFolder(text, home)),
+      ...(isOwnHome ? findFolder(text, home) : []),
       ...knownSecrets.flatMap((secret) => findLiteral(text, secret)),
-      ...findByRules(RULES, text),
+      ...findByRules(text),
     ];
   }
 

@@ -15,6 +15,7 @@ const TOP_LEVEL_FOLDER = /^\/[^/]*\/?$/;
  * Makes the paths inside the checkout relative, because the checkout's own path differs in every worktree.
  */
 export function relativeToCheckout(text: string, { cwd, worktree }: CommandResult): string {
+  if (!text.includes("/") && !text.includes("\\")) return text;
   const isInWorktree = worktree !== undefined && findFolder(cwd ?? "", worktree).length > 0;
   const roots = (isInWorktree ? [worktree] : [cwd, worktree]).filter((root) => root !== undefined);
   const spans = roots

@@ -33,6 +33,8 @@ export interface AgentCommand
   /** Set if the command failed. The caller must have recorded the occurrence already. */
   failed?: Pick<AnalysedResult, "occurrence" | "text">;
   beganAtMs?: number;
+  /** The command's steps, if the caller has read them already. */
+  steps?: LineStep[];
 }
 
 const ADVICE_CHARS_MAX = 1500;
@@ -47,7 +49,7 @@ export async function learnFromCommand(context: AgentContext, ran: AgentCommand)
   if (!worktree) return [];
   const { command, output, failed, cwd, environment } = ran;
   const lineContext = { worktree: worktree.root, cwd, redact: board.runtime.redact, environment };
-  const steps = readShellLine(command, lineContext);
+  const steps = ran.steps ?? readShellLine(command, lineContext);
   const result = {
     command,
     steps,

@@ -48,11 +48,13 @@ export function journalEditOf(
 ): JournalEdit {
   const { redact, config } = location.workspace;
   const path = pathWithin(location.worktree, resolve(location.cwd, named));
-  if (!path || isIgnoredPath(config, path) || location.ownFiles?.isIgnored(path)) return { kind: "edit" };
+  if (!path || isIgnoredPath(config, path)) return { kind: "edit" };
+  const name = redact(path);
+  location.ownFiles?.noteEdit(path, name);
   const isRead = !givesOnlyName(path) && Math.max(before.length, after.length) <= BASELINE.fileBytes;
   const lines = isRead ? linesBetween(redact(before), redact(after)) : { lines: [] };
   const isUntracked = before === "" && !location.ownFiles?.isTracked(path);
-  return { kind: "edit", edit: { path: redact(path), stamp, isDeleted, isUntracked, ...lines } };
+  return { kind: "edit", edit: { path: name, stamp, isDeleted, isUntracked, ...lines } };
 }
 
 /** Undefined for a command that the user's settings tell waysign to ignore. */

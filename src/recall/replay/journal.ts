@@ -25,7 +25,7 @@ export type JournalEntry = {
 
 export interface JournalEdit {
   kind: "edit";
-  /** Undefined for a file that is outside the worktree, or ignored. */
+  /** Undefined for a file that is outside the worktree, or that the settings ignore. */
   edit?: FileChange;
 }
 

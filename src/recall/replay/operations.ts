@@ -11,7 +11,7 @@ import { DAY } from "../../core/time/duration.ts";
 import { wakeDaemon } from "../../knowledge/daemon/wake.ts";
 import { NOTICE_CHARS_MAX } from "../../work/mail/limits.ts";
 import { Journal } from "./journal.ts";
-import { ownFilesOf } from "./own-files.ts";
+import { OwnFiles } from "./own-files.ts";
 import type { ReplayedNotice } from "./project-replay.ts";
 import { ProjectFinder } from "./projects.ts";
 import { readTranscripts } from "./read-transcripts.ts";
@@ -49,7 +49,7 @@ export const replay = defineOperation({
     const journal = new Journal();
     try {
       const { progress } = report;
-      const ownFiles = repository && ownFilesOf(repository);
+      const ownFiles = repository && new OwnFiles(repository);
       const counts = await readTranscripts(files, {
         workspace,
         journal,

@@ -80,7 +80,7 @@ export class ProjectReplay {
     this.#nowMs = entry.atMs;
     const context = this.#contextOf(entry);
     for (const edit of entry.kind === "edit" ? [entry.edit] : entry.edits) {
-      if (!edit) markEpisodesChanged(this.board, context.agent);
+      if (!edit || this.#ownFiles?.isIgnored(edit.path)) markEpisodesChanged(this.board, context.agent);
       else {
         context.worktree.recordEdit(edit);
         markEditing(this.board, context.agent);
@@ -97,8 +97,8 @@ export class ProjectReplay {
   ): Promise<string | undefined> {
     const { board, agent, worktree } = context;
     const { command, cwd, output } = entry;
-    for (const step of readShellLine(command, { worktree: worktree.root, cwd, redact: board.runtime.redact }))
-      worktree.recordStep(step, output);
+    const steps = readShellLine(command, { worktree: worktree.root, cwd, redact: board.runtime.redact });
+    for (const step of steps) worktree.recordStep(step, output);
 
     const failed = entry.failed && { ...entry.failed, text: output };
     const lookup = failed && lookUpOnBoard(context, failed, entry);
@@ -108,7 +108,7 @@ export class ProjectReplay {
     } else clearShownFor(board, agent, command);
     if (!failed && !mayLearnFrom(board, agent, command)) return undefined;
 
-    for (const outcome of await learnFromCommand(context, { ...entry, failed }))
+    for (const outcome of await learnFromCommand(context, { ...entry, failed, steps }))
       this.#callbacks.onEpisodeEnd(agent, outcome);
     await saveBaseline(context);
     return failed && lookup && failureNotice(context, { occurrence: failed.occurrence, command, ...lookup });

@@ -43,7 +43,7 @@ const FILE_NAME = /^[\w./-]+\.\w+$/;
 
 /** How Turborepo, pnpm and npm name a package whose script has failed. */
 const FAILED_PACKAGE =
-  /(\S+)#\S+: command|RUN_FIRST_FAIL\s+(@?[^\s@]+)|^(\S+) \S+: Failed$|^npm error workspace (@?[^\s@]+)/gm;
+  /(?<!\S)(\S{1,300})#\S{1,300}: command|RUN_FIRST_FAIL\s+(@?[^\s@]+)|^(\S+) \S+: Failed$|^npm error workspace (@?[^\s@]+)/gm;
 const SUSPECTS_MAX = 4;
 
 /**
