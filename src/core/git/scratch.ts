@@ -2,7 +2,7 @@
 // hooks, filters or merge drivers. New objects and indexes go to a private temporary folder. That holds
 // unredacted work, so it is removed right after use.
 
-import { lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
@@ -34,7 +34,7 @@ const SAFE_SETTINGS: Record<string, string> = {
 };
 
 /** With a fixed author and time, the same files always give the same commit id. */
-const AUTHOR = { NAME: "waysign", EMAIL: "waysign@invalid", DATE: "2000-01-01T00:00:00Z" };
+const AUTHOR = { NAME: "waysign", EMAIL: "waysign@invalid", DATE: "946684800 +0000" };
 
 export class ScratchGit {
   readonly folder: string;
@@ -103,6 +103,26 @@ export class ScratchGit {
   async find(args: readonly string[], call?: GitCall): Promise<string | undefined> {
     const { status, stdout } = await this.run(args, call);
     return (status === 0 && stdout.trim()) || undefined;
+  }
+
+  /** Returns the new commits. One call of git makes them all, where `commit-tree` would be started for each. */
+  async commitTrees(trees: readonly { tree: string; parents: readonly string[] }[]): Promise<string[]> {
+    if (trees.length === 0) return [];
+    const who = `${AUTHOR.NAME} <${AUTHOR.EMAIL}> ${AUTHOR.DATE}`;
+    const files = trees.map(({ tree, parents }, index) => {
+      const headers = [
+        `tree ${tree}`,
+        ...parents.map((id) => `parent ${id}`),
+        `author ${who}`,
+        `committer ${who}`,
+      ];
+      writeFileSync(join(this.folder, `commit-${index}`), `${headers.join("\n")}\n\nsnapshot\n`);
+      return `commit-${index}\n`;
+    });
+    const ids = await this.text(["hash-object", "-w", "-t", "commit", "--stdin-paths"], {
+      input: files.join(""),
+    });
+    return ids.split("\n");
   }
 
   /** Overrides each setting by which git would start a program that the repository names. */

@@ -9,7 +9,7 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { type BaseBranch, BaseFinder } from "./git/bases.ts";
 import { CommitGraph } from "./git/commit-graph.ts";
 import { Comparer } from "./git/compare.ts";
-import { takeSnapshot, type WorktreeSnapshot } from "./git/snapshot.ts";
+import { commitSnapshots, draftSnapshot, type SnapshotDraft, type WorktreeSnapshot } from "./git/snapshot.ts";
 import {
   type ListedWorktree,
   type RegisteredWorktree,
@@ -45,7 +45,10 @@ export async function surveyWorktrees(
   const bases = await BaseFinder.of(git, worktrees);
   const [skipped, warnings]: [string[], string[]] = [[], []];
 
-  async function read(worktree: ListedWorktree, index: number): Promise<SurveyedWorktree | undefined> {
+  async function read(
+    worktree: ListedWorktree,
+    index: number,
+  ): Promise<(SnapshotDraft & Pick<SurveyedWorktree, "base">) | undefined> {
     progress(`Reading worktrees: ${index} of ${worktrees.length}`);
     try {
       // Each worktree has its own copy of the project's settings. An error in one is ignored here, since the
@@ -54,7 +57,7 @@ export async function surveyWorktrees(
       const named = config?.settings["conflicts.base"];
       const base = await bases.baseOf(worktree, named);
       if (!base) warnings.push(noBase(named));
-      const snapshot = await takeSnapshot(git, worktree);
+      const snapshot = await draftSnapshot(git, worktree);
       warnings.push(...snapshot.warnings);
       return { ...snapshot, base };
     } catch (error) {
@@ -65,7 +68,10 @@ export async function surveyWorktrees(
   }
 
   const found = await pMap(worktrees, read, { concurrency: GIT_CALLS_AT_ONCE });
-  const subjects = found.filter((subject) => subject !== undefined);
+  const subjects = await commitSnapshots(
+    git,
+    found.filter((draft) => draft !== undefined),
+  );
   const tips = subjects.flatMap(({ parents, base }) => (base ? [...parents, base.commit] : parents));
   const graph = await CommitGraph.of(git, tips);
   const comparer = new Comparer(git, graph);

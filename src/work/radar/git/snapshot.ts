@@ -18,10 +18,13 @@ export interface WorktreeSnapshot {
   warnings: string[];
 }
 
+/** A snapshot before it is a commit. It has no tree if HEAD is all there is. */
+export type SnapshotDraft = Omit<WorktreeSnapshot, "commit"> & { tree?: string };
+
 const UNTRACKED = "??";
 const NANOSECONDS = 1_000_000_000n;
 
-export async function takeSnapshot(git: ScratchGit, worktree: ListedWorktree): Promise<WorktreeSnapshot> {
+export async function draftSnapshot(git: ScratchGit, worktree: ListedWorktree): Promise<SnapshotDraft> {
   const index = copyIndex(git, worktree);
   const call = inWorktree(worktree, index);
   const edits = await withoutFilterNoise(git, call, await editsIn(git, worktree, index));
@@ -31,7 +34,7 @@ export async function takeSnapshot(git: ScratchGit, worktree: ListedWorktree): P
     parents: [worktree.head, ...merging],
     uncommitted: edits.map(({ path }) => path),
   };
-  if (edits.length === 0 && merging.length === 0) return { ...snapshot, commit: worktree.head, warnings: [] };
+  if (edits.length === 0 && merging.length === 0) return { ...snapshot, warnings: [] };
 
   const { kept, warnings } = withinLimits(
     worktree,
@@ -46,13 +49,17 @@ export async function takeSnapshot(git: ScratchGit, worktree: ListedWorktree): P
     ["--add", "--remove", "--replace"],
     kept.filter((edit) => !isRemoved(edit)),
   );
-  const tree = await git.text(["write-tree"], call);
-  const parents = snapshot.parents.flatMap((parent) => ["-p", parent]);
-  return {
-    ...snapshot,
-    commit: await git.text(["commit-tree", tree, ...parents, "-m", "snapshot"]),
-    warnings,
-  };
+  return { ...snapshot, tree: await git.text(["write-tree"], call), warnings };
+}
+
+export async function commitSnapshots<Draft extends SnapshotDraft>(
+  git: ScratchGit,
+  drafts: readonly Draft[],
+): Promise<(Draft & WorktreeSnapshot)[]> {
+  const changed = drafts.filter((draft): draft is Draft & { tree: string } => draft.tree !== undefined);
+  const ids = await git.commitTrees(changed);
+  const commits = new Map<Draft, string | undefined>(changed.map((draft, index) => [draft, ids[index]]));
+  return drafts.map((draft) => ({ ...draft, commit: commits.get(draft) ?? draft.worktree.head }));
 }
 
 /**
