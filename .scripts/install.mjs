@@ -6,7 +6,7 @@ import { existsSync, statSync } from "node:fs";
 
 const RECEIPT = "node_modules/.package-lock.json";
 const ADDON = "node_modules/better-sqlite3/build/Release/better_sqlite3.node";
-/** As coord/sqlite-library.ts decides it. No other dependency needs its install script. */
+/** As coord/sqlite/library.ts decides it. No other dependency needs its install script. */
 const needsBuiltAddon = Number(process.versions.napi) < 10;
 const SCRIPTS = needsBuiltAddon ? [] : ["--ignore-scripts"];
 

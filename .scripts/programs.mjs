@@ -59,7 +59,7 @@ export const FOR_NODE = { platform: "node", transform: { target: "node20.19" } }
 const COMMON_JS = { format: "cjs", esModule: false, generatedCode: { symbols: false }, comments: false };
 
 // `dependencies` holds only what cannot be bundled: PGlite finds its WebAssembly beside its own files, and pg
-// probes for optional packages. better-sqlite3 12 is handed its addon by coord/sqlite-library.ts, so it never
+// probes for optional packages. better-sqlite3 12 is handed its addon by coord/sqlite/library.ts, so it never
 // needs the package `bindings`. As an optional dependency it may be missing here, and is then not bundled.
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const MISSING = Object.keys(optionalDependencies).filter((name) => !existsSync(join("node_modules", name)));

@@ -3,9 +3,9 @@
 // change such as a claim atomic.
 import { closeSync, constants, openSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { BoardFault, withBoardFaults } from "./fault.ts";
 import { type BoardRuntime, type Moment, remembering } from "./runtime.ts";
-import { retryWhileOthersCommit, type Sqlite, type Statement } from "./sqlite.ts";
+import { BoardFault, withBoardFaults } from "./sqlite/fault.ts";
+import { retryWhileOthersCommit, type Sqlite, type Statement } from "./sqlite/sqlite.ts";
 
 /**
  * The largest WAL that an exiting process leaves behind. The next process to open the board reads all of it.

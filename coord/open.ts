@@ -2,12 +2,12 @@ import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Migration, type SchemaStatus, schemaStatus } from "../migrations/ledger.ts";
 import { Board, changeMarkerFile } from "./board.ts";
-import { BoardFault, withBoardFaults } from "./fault.ts";
-import { migrate, readSchemaStatus } from "./migrate.ts";
-import { pause } from "./pause.ts";
 import type { BoardRuntime } from "./runtime.ts";
-import { isBusy, type Sqlite } from "./sqlite.ts";
-import { openSqlite } from "./sqlite-library.ts";
+import { BoardFault, withBoardFaults } from "./sqlite/fault.ts";
+import { openSqlite } from "./sqlite/library.ts";
+import { migrate, readSchemaStatus } from "./sqlite/migrate.ts";
+import { pause } from "./sqlite/pause.ts";
+import { isBusy, type Sqlite } from "./sqlite/sqlite.ts";
 
 export interface BoardOptions {
   folder: string;

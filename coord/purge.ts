@@ -2,7 +2,7 @@
 // erases it, so that transaction leaves a request.
 import type { Board } from "./board.ts";
 import { defineFact } from "./facts.ts";
-import { ifWritable } from "./fault.ts";
+import { ifWritable } from "./sqlite/fault.ts";
 
 const isRequested = defineFact<boolean>("needs purge");
 

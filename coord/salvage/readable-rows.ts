@@ -1,5 +1,5 @@
 // Reads the rows that are still readable in one table of a damaged database, for `salvageBoard`.
-import type { Sqlite } from "../sqlite.ts";
+import type { Sqlite } from "../sqlite/sqlite.ts";
 
 export type Row = Record<string, unknown>;
 

@@ -2,9 +2,9 @@
 import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Migration } from "../../migrations/ledger.ts";
-import { migrate, readSchemaStatus } from "../migrate.ts";
-import type { Sqlite } from "../sqlite.ts";
-import { openSqlite } from "../sqlite-library.ts";
+import { openSqlite } from "../sqlite/library.ts";
+import { migrate, readSchemaStatus } from "../sqlite/migrate.ts";
+import type { Sqlite } from "../sqlite/sqlite.ts";
 import { type Row, readableRows } from "./readable-rows.ts";
 
 export interface SalvagedTable {

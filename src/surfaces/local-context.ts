@@ -1,7 +1,7 @@
 import type { Agent } from "../../coord/agents/agent.ts";
 import type { Board } from "../../coord/board.ts";
-import { BoardFault, ifWritable, ignoreBoardFault } from "../../coord/fault.ts";
 import { isSharing } from "../../coord/membership.ts";
+import { BoardFault, ifWritable, ignoreBoardFault } from "../../coord/sqlite/fault.ts";
 import { isCi } from "../core/system/ci.ts";
 import { identify } from "../core/workspace/caller/identity.ts";
 import { senderOf } from "../core/workspace/caller/sender.ts";

@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { listedAgents } from "../../coord/agents/agent.ts";
-import { BoardFault } from "../../coord/fault.ts";
 import { boardFile, boardSchemaStatus, openBoard } from "../../coord/open.ts";
-import { retryWhileOthersCommit } from "../../coord/sqlite.ts";
-import { openSqlite } from "../../coord/sqlite-library.ts";
+import { BoardFault } from "../../coord/sqlite/fault.ts";
+import { openSqlite } from "../../coord/sqlite/library.ts";
+import { retryWhileOthersCommit } from "../../coord/sqlite/sqlite.ts";
 import { readMigrations } from "../../migrations/ledger.ts";
 import { shippedMigrations } from "../../src/core/package.ts";
 import { boardOptions, FakeWorld, testBoard } from "../support/board.ts";

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { expect, onTestFinished, test } from "vitest";
-import { openSqlite } from "../../coord/sqlite-library.ts";
+import { openSqlite } from "../../coord/sqlite/library.ts";
 import { copyMigratedDatabase } from "../support/engines.ts";
 import { boardSandbox, Sandbox } from "../support/sandbox.ts";
 import { scratchFolder } from "../support/scratch.ts";

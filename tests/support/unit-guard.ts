@@ -11,7 +11,7 @@ for (const name of ["spawn", "spawnSync", "exec", "execSync", "execFile", "execF
   childProcess[name] = refusing("start a process");
 syncBuiltinESMExports();
 
-vi.mock("../../coord/sqlite-library.ts", async (original) => ({
+vi.mock("../../coord/sqlite/library.ts", async (original) => ({
   ...(await original()),
   openSqlite: refusing("open SQLite"),
 }));

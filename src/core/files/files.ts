@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { errorCode } from "../../../coord/error-code.ts";
+import { errorCode } from "../../../coord/sqlite/error-code.ts";
 import { messageOf, WaysignError } from "../errors.ts";
 
 export { errorCode };

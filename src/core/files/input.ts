@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { pause } from "../../../coord/pause.ts";
+import { pause } from "../../../coord/sqlite/pause.ts";
 import { messageOf, WaysignError } from "../errors.ts";
 import { MIB } from "../limits.ts";
 import { errorCode } from "./files.ts";

@@ -1,7 +1,7 @@
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { recordHeartbeat } from "../../../coord/agents/heartbeat.ts";
 import type { Board } from "../../../coord/board.ts";
-import { BoardFault, ifWritable } from "../../../coord/fault.ts";
+import { BoardFault, ifWritable } from "../../../coord/sqlite/fault.ts";
 import { WaysignError } from "../errors.ts";
 import type { Progress } from "../terminal/progress.ts";
 import { callingAgent, identify, presenceOf } from "../workspace/caller/identity.ts";

@@ -1,5 +1,5 @@
-import { BoardFault } from "../../../coord/fault.ts";
-import { addonPackageFolder } from "../../../coord/sqlite-library.ts";
+import { BoardFault } from "../../../coord/sqlite/fault.ts";
+import { addonPackageFolder } from "../../../coord/sqlite/library.ts";
 import { messageOf, WaysignError } from "../errors.ts";
 import { schemaError } from "../schema-errors.ts";
 

@@ -3,10 +3,10 @@
 
 import { isDeepStrictEqual } from "node:util";
 import type { Board } from "../../../coord/board.ts";
-import { ifWritable } from "../../../coord/fault.ts";
 import { randomId } from "../../../coord/ids.ts";
 import { eventAt, lastPosition, markAllUnsent } from "../../../coord/outbox.ts";
 import { purgeErasedText, requestPurge } from "../../../coord/purge.ts";
+import { ifWritable } from "../../../coord/sqlite/fault.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { senderOf } from "../../core/workspace/caller/sender.ts";
 import { projectFolder, projectName, projectOrigin, rootCommits } from "../../core/workspace/project.ts";

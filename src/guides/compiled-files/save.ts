@@ -1,7 +1,7 @@
 // Saves compiled pitfalls and playbooks on the board, and deletes the rows that are no longer needed.
 import { existsSync } from "node:fs";
 import type { Board } from "../../../coord/board.ts";
-import { ifWritable } from "../../../coord/fault.ts";
+import { ifWritable } from "../../../coord/sqlite/fault.ts";
 
 interface CacheTable {
   name: string;

@@ -2,10 +2,10 @@
 
 import { existsSync } from "node:fs";
 import type { Board } from "../../../coord/board.ts";
-import { BoardFault } from "../../../coord/fault.ts";
 import { boardFile, boardSchemaStatus } from "../../../coord/open.ts";
 import { outboxCounts } from "../../../coord/outbox.ts";
-import { hasAddon } from "../../../coord/sqlite-library.ts";
+import { BoardFault } from "../../../coord/sqlite/fault.ts";
+import { hasAddon } from "../../../coord/sqlite/library.ts";
 import { git } from "../../core/git/git.ts";
 import { PULL_FRESH_MS } from "../../core/limits.ts";
 import { plural } from "../../core/text/text.ts";

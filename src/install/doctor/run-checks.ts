@@ -2,7 +2,7 @@
 // trial search brings the library's index up to date.
 
 import { lastHookCallByHost } from "../../../coord/agents/hook-state.ts";
-import { hasAddon } from "../../../coord/sqlite-library.ts";
+import { hasAddon } from "../../../coord/sqlite/library.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
 import { knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import { Workspace } from "../../core/workspace/workspace.ts";

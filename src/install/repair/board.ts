@@ -2,10 +2,10 @@
 
 import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync } from "node:fs";
 import { basename, join } from "node:path";
-import { BoardFault, withBoardFaults } from "../../../coord/fault.ts";
 import { startCopyOver } from "../../../coord/membership.ts";
 import { boardFile } from "../../../coord/open.ts";
 import { type SalvagedTable, salvageBoard } from "../../../coord/salvage/salvage.ts";
+import { BoardFault, withBoardFaults } from "../../../coord/sqlite/fault.ts";
 import { reconcileLogWithState } from "../../../coord/tasks/log.ts";
 import { allTasks } from "../../../coord/tasks/task.ts";
 import { gitIn } from "../../core/git/repository.ts";

@@ -1,5 +1,5 @@
 // Plans all that `uninstall` would do. Everything is read and checked before anything is changed.
-import { hasAddon } from "../../../coord/sqlite-library.ts";
+import { hasAddon } from "../../../coord/sqlite/library.ts";
 import type { ManualStep } from "../../../hooks/setup.ts";
 import { CLI_PATH } from "../../core/package.ts";
 import { plural, shellLine } from "../../core/text/text.ts";

@@ -2,8 +2,8 @@
 // operating system releases it when the process dies. Never open that file through `fs`: closing any
 // descriptor of the file releases the process's lock.
 import { existsSync } from "node:fs";
-import { isBusy, type Sqlite } from "../../../coord/sqlite.ts";
-import { openSqlite } from "../../../coord/sqlite-library.ts";
+import { openSqlite } from "../../../coord/sqlite/library.ts";
+import { isBusy, type Sqlite } from "../../../coord/sqlite/sqlite.ts";
 
 /** `isLocked` holds the file for a moment, and a starting daemon must wait that out. */
 const LOCK_WAIT_MS = 500;

@@ -11,10 +11,11 @@ import * as field from "../calls/fields.ts";
 import { type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
 import { STATS } from "../limits.ts";
 import { type RecordCounts, selectionSchema } from "../model/backup-records.ts";
+import { fingerprintsOf } from "../model/failures.ts";
 import { describeSelection, type ForgetSelection } from "../model/tombstones.ts";
 import { nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
-import { fingerprintsOf, reindexMany, removeFailures, removeFixes } from "./remove.ts";
+import { reindexMany, removeFailures, removeFixes } from "./remove.ts";
 import {
   findSelected,
   isSelected,

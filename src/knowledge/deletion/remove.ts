@@ -2,6 +2,7 @@
 import { batchesOf } from "../../core/batches.ts";
 import type { Transaction } from "../drivers/database.ts";
 import { PUSH_EVENTS_MAX } from "../limits.ts";
+import { fingerprintsOf } from "../model/failures.ts";
 import { reindex } from "../search/entries.ts";
 
 /** Deletes fixes with their versions and votes, and returns the fingerprints of their failures. */
@@ -40,7 +41,3 @@ export async function reindexMany(
   for (const { batch } of batchesOf(fingerprints, PUSH_EVENTS_MAX))
     await reindex(transaction, scopeId, batch);
 }
-
-export const fingerprintsOf = (rows: readonly { fingerprint: string }[]): string[] => [
-  ...new Set(rows.map(({ fingerprint }) => fingerprint)),
-];

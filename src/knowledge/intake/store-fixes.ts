@@ -3,6 +3,7 @@
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Transaction } from "../drivers/database.ts";
 import type { FixPayload } from "../model/events.ts";
+import { fingerprintsOf } from "../model/failures.ts";
 import type { StoredSource } from "../model/fixes.ts";
 import { reindex } from "../search/entries.ts";
 import { ensureFailures } from "./apply-failures.ts";
@@ -74,16 +75,8 @@ export async function reindexFixes(
     [fixIds, GLOBAL_SCOPE],
   );
   const global = fixes.filter(({ isGlobal }) => isGlobal);
-  await reindex(
-    transaction,
-    projectId,
-    fixes.map(({ fingerprint }) => fingerprint),
-  );
-  await reindex(
-    transaction,
-    GLOBAL_SCOPE,
-    global.map(({ fingerprint }) => fingerprint),
-  );
+  await reindex(transaction, projectId, fingerprintsOf(fixes));
+  await reindex(transaction, GLOBAL_SCOPE, fingerprintsOf(global));
   return new Set(global.map(({ id }) => id));
 }
 

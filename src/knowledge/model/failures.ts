@@ -94,3 +94,7 @@ export interface OtherMachineOccurrence {
   agent: string;
   ageMs: number;
 }
+
+export const fingerprintsOf = (rows: readonly { fingerprint: string }[]): string[] => [
+  ...new Set(rows.map(({ fingerprint }) => fingerprint)),
+];

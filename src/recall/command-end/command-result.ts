@@ -2,7 +2,7 @@
 // recorded, a pass may become a fix, and either may earn the agent a notice.
 
 import type { Agent } from "../../../coord/agents/agent.ts";
-import { ignoreBoardFault } from "../../../coord/fault.ts";
+import { ignoreBoardFault } from "../../../coord/sqlite/fault.ts";
 import { uptimeMs } from "../../core/system/machine.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";

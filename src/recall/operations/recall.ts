@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { ifWritable } from "../../../coord/fault.ts";
+import { ifWritable } from "../../../coord/sqlite/fault.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { flag } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";

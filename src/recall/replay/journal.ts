@@ -2,7 +2,7 @@
 // It is an unnamed temporary SQLite database, so that memory use stays flat and nothing outlives the process.
 // All text in it is redacted.
 
-import { openSqlite } from "../../../coord/sqlite-library.ts";
+import { openSqlite } from "../../../coord/sqlite/library.ts";
 import type { AnalysedResult } from "../../fixes/capture/occurrence.ts";
 import type { FileChange } from "../../fixes/learning/changes/file-change.ts";
 

@@ -1,8 +1,8 @@
 // The program `waysign-hook HOST`, which a host runs for each event: it reads the host's payload from stdin
 // and prints at most one answer. Whatever is broken, it exits 0 in time, so that the agent can work on.
 
-import { lacksAddon } from "../../../coord/fault.ts";
 import type { ProcessIdentity } from "../../../coord/runtime.ts";
+import { lacksAddon } from "../../../coord/sqlite/fault.ts";
 import { ADAPTERS } from "../../../hooks/adapters.ts";
 import type { HostEvent } from "../../../hooks/event.ts";
 import {

@@ -5,9 +5,9 @@ import { existsSync } from "node:fs";
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { agentByHandle } from "../../../coord/agents/agent.ts";
 import { isLiveAgent } from "../../../coord/agents/liveness.ts";
-import { BoardFault } from "../../../coord/fault.ts";
 import { boardFile } from "../../../coord/open.ts";
 import { isSameIdentity } from "../../../coord/runtime.ts";
+import { BoardFault } from "../../../coord/sqlite/fault.ts";
 import {
   isDueToWake,
   isIdle,

@@ -5,7 +5,7 @@ import { sessionValues } from "../../../coord/agents/hook-state.ts";
 import { hostDied } from "../../../coord/agents/liveness.ts";
 import { clearNeed } from "../../../coord/agents/needs.ts";
 import type { Board } from "../../../coord/board.ts";
-import { ifWritable } from "../../../coord/fault.ts";
+import { ifWritable } from "../../../coord/sqlite/fault.ts";
 import { isIdle } from "../../../coord/waking.ts";
 import type { UnreportedEvent } from "../../../hooks/event.ts";
 import { UNREPORTED } from "../../../hooks/unreported.ts";

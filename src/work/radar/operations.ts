@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { ifWritable } from "../../../coord/fault.ts";
+import { ifWritable } from "../../../coord/sqlite/fault.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { liveAgents, recordScan } from "./announce.ts";
 import { conflictView } from "./views.ts";

@@ -2,8 +2,8 @@
 
 import type { Board } from "../../../coord/board.ts";
 import { defineFact } from "../../../coord/facts.ts";
-import { ifWritable } from "../../../coord/fault.ts";
 import { isSharing } from "../../../coord/membership.ts";
+import { ifWritable } from "../../../coord/sqlite/fault.ts";
 import type { Context } from "../../core/operations/context.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { syncState } from "../../knowledge/sync-state.ts";

@@ -2,13 +2,13 @@
 
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
-import { BoardFault } from "../../../coord/fault.ts";
 import { EXCHANGE_MAX } from "../../../coord/limits.ts";
 import { membershipOf } from "../../../coord/membership.ts";
 import { reserve } from "../../../coord/reservations/reservations.ts";
 import { tryOut, withNewLines } from "../../../coord/sharing/outgoing.ts";
 import type { Proposal } from "../../../coord/sharing/protocol.ts";
 import { activeRemoteAgents } from "../../../coord/sharing/remote-agents.ts";
+import { BoardFault } from "../../../coord/sqlite/fault.ts";
 import { isRefused, logOf } from "../../../coord/tasks/log.ts";
 import { bestReadyTodos } from "../../../coord/tasks/ready.ts";
 import { reloadTask, type Task, taskByNumber } from "../../../coord/tasks/task.ts";

@@ -1,6 +1,6 @@
 // Records a command line that ran tests, for the worktree in which they ran. Hooks and `waysign run` call it.
 import { existsSync } from "node:fs";
-import { ifWritable } from "../../../coord/fault.ts";
+import { ifWritable } from "../../../coord/sqlite/fault.ts";
 import { homeFolder } from "../../core/files/paths.ts";
 import { findRepository, type Repository } from "../../core/git/repository.ts";
 import { COMMAND_CHARS_MAX } from "../../core/limits.ts";

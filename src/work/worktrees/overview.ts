@@ -1,6 +1,6 @@
 // Puts together what `waysign worktrees` shows: each worktree's facts, what stands in the way of merging it,
 // and the order.
-import { ifWritable } from "../../../coord/fault.ts";
+import { ifWritable } from "../../../coord/sqlite/fault.ts";
 import { taskLabel } from "../../../coord/tasks/task.ts";
 import { WaysignError } from "../../core/errors.ts";
 import type { Context } from "../../core/operations/context.ts";

@@ -1,13 +1,10 @@
-// Calls an operation through each way in that stays open: an MCP server, the page's server and the service.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createInterface } from "node:readline";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { CLI_PATH } from "../../../src/core/package.ts";
 import { SERVICE_OPERATIONS } from "../../../src/surfaces/service/operations.ts";
 import { PAGE_OPERATIONS } from "../../../src/surfaces/ui/server/operations.ts";
 import type { Machine } from "./machine.ts";
+import { type StartedServer, startServer, startService } from "./servers.ts";
 
 export interface Surface {
   name: string;
@@ -33,34 +30,23 @@ export async function mcpSurface({ env }: Machine, cwd: string): Promise<Surface
   };
 }
 
-export const pageSurface = (machine: Machine, cwd: string): Promise<Surface> =>
-  httpSurface("page", machine, cwd, ["ui", "--no-open"], Object.keys(PAGE_OPERATIONS));
+export async function pageSurface(machine: Machine, cwd: string): Promise<Surface> {
+  return httpSurface(
+    "page",
+    await startServer(machine, cwd, ["ui", "--no-open"]),
+    Object.keys(PAGE_OPERATIONS),
+  );
+}
 
-export function serviceSurface(machine: Machine, cwd: string): Promise<Surface> {
-  const { token } = machine.json<{ token: string }>(cwd, "token", "create", "bench");
+export async function serviceSurface(machine: Machine, cwd: string): Promise<Surface> {
   const routes = SERVICE_OPERATIONS.map(({ operation }) => routeOf(operation.name));
-  return httpSurface("HTTP", machine, cwd, ["serve", "--port", "0", "--rate", "100000"], routes, token);
+  return httpSurface("HTTP", await startService(machine, cwd), routes);
 }
 
 const routeOf = (operation: string): string => operation.replace(" ", "/");
 
-async function httpSurface(
-  name: string,
-  { env }: Machine,
-  cwd: string,
-  words: string[],
-  routes: string[],
-  token?: string,
-): Promise<Surface> {
-  const server = spawn(process.execPath, [CLI_PATH, ...words, "--json"], {
-    cwd,
-    env,
-    stdio: ["ignore", "pipe", "ignore"],
-  });
-  process.on("exit", () => server.kill());
-  const [line] = await once(createInterface(server.stdout), "line");
-  const url = new URL((JSON.parse(line) as { url: string }).url);
-  const authorization = `Bearer ${token ?? url.searchParams.get("key")}`;
+function httpSurface(name: string, { url, token, stop }: StartedServer, routes: string[]): Surface {
+  const authorization = `Bearer ${token ?? new URL(url).searchParams.get("key")}`;
   return {
     name,
     has: (operation) => routes.includes(routeOf(operation)),
@@ -73,6 +59,6 @@ async function httpSurface(
       const text = await response.text();
       if (!response.ok) throw new Error(text);
     },
-    close: () => Promise.all([once(server, "close"), server.kill()]),
+    close: stop,
   };
 }

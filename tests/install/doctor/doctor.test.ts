@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openSqlite } from "../../../coord/sqlite-library.ts";
+import { openSqlite } from "../../../coord/sqlite/library.ts";
 import { desktop, pictureOf } from "../../support/desktop.ts";
 import { FakeHost } from "../../support/host.ts";
 import { missingModule, Sandbox } from "../../support/sandbox.ts";

@@ -16,7 +16,7 @@ import { applyTombstones } from "../../../src/fixes/board-copy/apply-tombstones.
 import { ListClient } from "../../../src/work/sharing/client.ts";
 import { fileNamedAfter } from "../../../src/work/tasks/add.ts";
 import { readPlan } from "../../../src/work/tasks/import/formats/read-plan.ts";
-import { mergePlan } from "../../../src/work/tasks/import/merge.ts";
+import { mergePlan } from "../../../src/work/tasks/import/merging/merge.ts";
 import { testBoard } from "../../support/board.ts";
 import { actor, joinProject } from "../../support/events.ts";
 

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFil
 import { createServer } from "node:net";
 import { basename, dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { openSqlite } from "../../../coord/sqlite-library.ts";
+import { openSqlite } from "../../../coord/sqlite/library.ts";
 import { HOOK_PATH } from "../../../src/core/package.ts";
 import { dropBytecode } from "../../support/bytecode.ts";
 import { FakeHost } from "../../support/host.ts";

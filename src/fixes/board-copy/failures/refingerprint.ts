@@ -3,7 +3,7 @@
 
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
-import { BoardFault } from "../../../../coord/fault.ts";
+import { BoardFault } from "../../../../coord/sqlite/fault.ts";
 import { RULES_VERSION } from "../../../fingerprint/limits.ts";
 import type { Occurrence } from "../../../knowledge/model/events.ts";
 import type { Fix } from "../../../knowledge/model/fixes.ts";

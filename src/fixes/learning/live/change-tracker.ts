@@ -3,7 +3,7 @@
 
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
-import { ifWritable } from "../../../../coord/fault.ts";
+import { ifWritable } from "../../../../coord/sqlite/fault.ts";
 import type { Repository } from "../../../core/git/repository.ts";
 import { isIgnoredPath } from "../../../core/settings/ignored-paths.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";

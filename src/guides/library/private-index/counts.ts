@@ -1,7 +1,7 @@
 // Counts how often each private section was returned, judged or used. The counts are keyed by the section's
 // name, so they survive a rebuild of the index. The column `doubts` holds the number of negative verdicts in
 // a row.
-import type { Sqlite } from "../../../../coord/sqlite.ts";
+import type { Sqlite } from "../../../../coord/sqlite/sqlite.ts";
 import type { EvidenceKey, SectionCounts, SectionUse } from "../../../knowledge/library/types.ts";
 
 export function countUses(db: Sqlite, keys: readonly EvidenceKey[], use: SectionUse): void {

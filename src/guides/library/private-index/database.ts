@@ -3,8 +3,8 @@
 // server.
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Sqlite } from "../../../../coord/sqlite.ts";
-import { openSqlite } from "../../../../coord/sqlite-library.ts";
+import { openSqlite } from "../../../../coord/sqlite/library.ts";
+import type { Sqlite } from "../../../../coord/sqlite/sqlite.ts";
 import { messageOf, WaysignError } from "../../../core/errors.ts";
 import { cannotWrite, errorCode } from "../../../core/files/files.ts";
 import type { LibraryState } from "../library.ts";

@@ -1,5 +1,5 @@
 // Adds documents to the private index, and removes them.
-import type { Sqlite } from "../../../../coord/sqlite.ts";
+import type { Sqlite } from "../../../../coord/sqlite/sqlite.ts";
 import { sectionsOf, termsOf } from "../../../knowledge/library/sections.ts";
 import { type DocumentKey, documentKey, type IndexedDocument } from "../../../knowledge/library/types.ts";
 

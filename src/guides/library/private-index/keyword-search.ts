@@ -1,7 +1,7 @@
 // Keyword search in the private index, merged with the shared sections that the knowledge base found. BM25
 // scores are comparable only within one collection, so both sets are scored here with their combined
 // statistics. The private statistics never leave this machine.
-import type { Sqlite } from "../../../../coord/sqlite.ts";
+import type { Sqlite } from "../../../../coord/sqlite/sqlite.ts";
 import { type Postings, rank } from "../../../core/search/bm25.ts";
 import { Question } from "../../../core/search/question.ts";
 import { candidateCountFor } from "../../../knowledge/library/evidence.ts";

@@ -1,5 +1,5 @@
 // Reads sections from the private index, in the same form in which the knowledge base returns shared ones.
-import type { Sqlite } from "../../../../coord/sqlite.ts";
+import type { Sqlite } from "../../../../coord/sqlite/sqlite.ts";
 import { candidateCountFor, sectionsPerDocument } from "../../../knowledge/library/evidence.ts";
 import {
   documentKey,

@@ -1,6 +1,6 @@
 // Stores and searches the embeddings of private sections, as 32-bit floats. As in the knowledge base, a
 // search compares the query with every vector: there is no approximate index.
-import type { Sqlite } from "../../../../coord/sqlite.ts";
+import type { Sqlite } from "../../../../coord/sqlite/sqlite.ts";
 import type { RequestOf } from "../../../knowledge/knowledge.ts";
 import type { RankedEvidence, SectionText } from "../../../knowledge/library/types.ts";
 import { bestFirst, IN_VIEW, loadTopSections, type RankedSectionRow, viewParameter } from "./sections.ts";

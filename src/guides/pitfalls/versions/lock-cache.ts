@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
-import { ifWritable } from "../../../../coord/fault.ts";
+import { ifWritable } from "../../../../coord/sqlite/fault.ts";
 import { readProjectFile } from "../../../core/workspace/project-files.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { type CacheEntry, refreshEntry } from "../../compiled-files/refresh.ts";

@@ -1,6 +1,6 @@
 // Finds the playbook cards and components that match a failure or a query. It needs only the files and the
 // board, so it works without the knowledge base.
-import { ifWritable } from "../../../../coord/fault.ts";
+import { ifWritable } from "../../../../coord/sqlite/fault.ts";
 import { APPROXIMATE_MATCHES_MAX } from "../../../core/limits.ts";
 import { creditFor, describeTypos } from "../../../core/search/typos.ts";
 import { listed, plural } from "../../../core/text/text.ts";

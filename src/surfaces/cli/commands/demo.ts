@@ -1,5 +1,5 @@
-import { BoardFault } from "../../../../coord/fault.ts";
-import { hasAddon } from "../../../../coord/sqlite-library.ts";
+import { BoardFault } from "../../../../coord/sqlite/fault.ts";
+import { hasAddon } from "../../../../coord/sqlite/library.ts";
 import { EXIT, WaysignError } from "../../../core/errors.ts";
 import { paint } from "../../../core/terminal/colour.ts";
 import { lines } from "../../../core/terminal/layout.ts";

@@ -1,4 +1,4 @@
-import { hasAddon } from "../../../../coord/sqlite-library.ts";
+import { hasAddon } from "../../../../coord/sqlite/library.ts";
 import { IF_ON } from "../../../../hooks/shared/contract.ts";
 import { EXIT, WaysignError } from "../../../core/errors.ts";
 import { expectLongWait } from "../../../core/startup/tuning.ts";

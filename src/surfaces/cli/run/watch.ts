@@ -2,8 +2,8 @@
 // looks for a fix.
 
 import type { Agent } from "../../../../coord/agents/agent.ts";
-import { ignoreBoardFault } from "../../../../coord/fault.ts";
 import { isSharing } from "../../../../coord/membership.ts";
+import { ignoreBoardFault } from "../../../../coord/sqlite/fault.ts";
 import { findRepository } from "../../../core/git/repository.ts";
 import { SILENT } from "../../../core/operations/context.ts";
 import { isCi } from "../../../core/system/ci.ts";

@@ -33,7 +33,10 @@ export async function fallBackUnlessServed(host: ProcessIdentity, { cwd, env }: 
 /** `read` returns when the server's end closes the pipe. The pause lets the host end too, or start a new server. */
 const WATCHDOG = 'read -r _; sleep 1; kill -0 "$0" && exec "$@"';
 
-/** Leaves a shell waiting, which has the check made if this server ends in any way while its host goes on. */
+/**
+ * Leaves a shell waiting, which has the check made if this server ends in any way while its host goes on. It does so
+ * even with `hooks.resident` off, since that may be turned on while the session lasts.
+ */
 export function checkAfterOwnEnd(host: ProcessIdentity, { cwd, env }: Caller): void {
   const check = [launcherPath(waysignFolders(env, cwd), "waysign-hook"), SERVER_ENDED, JSON.stringify(host)];
   const watchdog = spawn("/bin/sh", ["-c", WATCHDOG, String(host.pid), ...check], {

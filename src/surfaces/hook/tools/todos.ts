@@ -1,7 +1,7 @@
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import { saveTodos, todosOf } from "../../../../coord/agents/todos.ts";
 import { TODOS_PER_AGENT_MAX } from "../../../../coord/limits.ts";
-import { openSqlite } from "../../../../coord/sqlite-library.ts";
+import { openSqlite } from "../../../../coord/sqlite/library.ts";
 import type { StoredTodos, TodoChange, TodoUpdate } from "../../../../hooks/event.ts";
 import { clip, oneLine } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";

@@ -9,7 +9,7 @@ import { taskListOf } from "../operations/task-file-sync.ts";
 import { type TaskView, taskView } from "../views.ts";
 import { cleanPlan } from "./clean.ts";
 import { readPlan } from "./formats/read-plan.ts";
-import { mergePlan } from "./merge.ts";
+import { mergePlan } from "./merging/merge.ts";
 import type { PlanFormat, Skipped } from "./plan.ts";
 import type { Source } from "./source.ts";
 

@@ -4,7 +4,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Board } from "../../../../coord/board.ts";
-import { ifWritable } from "../../../../coord/fault.ts";
+import { ifWritable } from "../../../../coord/sqlite/fault.ts";
 import type { Task } from "../../../../coord/tasks/task.ts";
 import { messageOf } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";

@@ -5,7 +5,7 @@ import { editTask } from "../../../../coord/tasks/edit.ts";
 import { finishTask, releaseTask, updateTask } from "../../../../coord/tasks/status-changes.ts";
 import { allTasks, descriptionOf } from "../../../../coord/tasks/task.ts";
 import { addNamedTask } from "../../../../src/work/tasks/add.ts";
-import { mergePlan } from "../../../../src/work/tasks/import/merge.ts";
+import { mergePlan } from "../../../../src/work/tasks/import/merging/merge.ts";
 import { testBoard } from "../../../support/board.ts";
 import { bead, jsonLines, read } from "./support.ts";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cycleTest } from "../../../../src/work/tasks/import/cycles.ts";
-import { orderTasks } from "../../../../src/work/tasks/import/prerequisites.ts";
+import { cycleTest } from "../../../../src/work/tasks/import/merging/cycles.ts";
+import { orderTasks } from "../../../../src/work/tasks/import/merging/prerequisites.ts";
 import { orderOf, read } from "./support.ts";
 
 const range = (count) => Array.from({ length: count }, (_, index) => index);

@@ -1,6 +1,6 @@
 import { cleanPlan } from "../../../../src/work/tasks/import/clean.ts";
 import { readPlan } from "../../../../src/work/tasks/import/formats/read-plan.ts";
-import { orderTasks } from "../../../../src/work/tasks/import/prerequisites.ts";
+import { orderTasks } from "../../../../src/work/tasks/import/merging/prerequisites.ts";
 
 export const NOW_MS = Date.parse("2026-03-01T00:00:00Z");
 

@@ -1,4 +1,5 @@
 // Finds the tasks of a plan that has them as list items or lines.
+
 import { outlineNumberOf } from "../../outline-number.ts";
 import { checkTaskCount } from "../../plan.ts";
 import { labelOf } from "./ids.ts";

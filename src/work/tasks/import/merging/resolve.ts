@@ -1,12 +1,12 @@
 // Puts a plan's tasks in the board's terms. Each gets its uid, and its prerequisites become uids.
-import type { Board } from "../../../../coord/board.ts";
-import { randomId } from "../../../../coord/ids.ts";
-import { plannedUids } from "../../../../coord/tasks/plans.ts";
-import { allTasks, type Task, taskLabel } from "../../../../coord/tasks/task.ts";
+import type { Board } from "../../../../../coord/board.ts";
+import { randomId } from "../../../../../coord/ids.ts";
+import { plannedUids } from "../../../../../coord/tasks/plans.ts";
+import { allTasks, type Task, taskLabel } from "../../../../../coord/tasks/task.ts";
+import { matchTasks } from "../matching/match-tasks.ts";
+import type { PlanFormat, PlanTask, Skipped } from "../plan.ts";
+import type { KnownPlan } from "../snapshot.ts";
 import { cycleTest } from "./cycles.ts";
-import { matchTasks } from "./match-tasks.ts";
-import type { PlanFormat, PlanTask, Skipped } from "./plan.ts";
-import type { KnownPlan } from "./snapshot.ts";
 import { assumedSnapshot, type KnownTask, mergedNeeds } from "./update.ts";
 
 export interface ResolvedTask {

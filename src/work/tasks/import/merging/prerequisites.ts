@@ -1,10 +1,10 @@
 // Works out what each task of a plan waits for: what the plan states, and what its nesting and phases imply.
-import { batchesOf } from "../../../core/batches.ts";
-import { groupedBy } from "../../../core/groups.ts";
-import { clip } from "../../../core/text/text.ts";
-import { LINKED_PHASE_TASKS_MAX, PREREQUISITES_MAX, TITLE_CHARS_MAX } from "../limits.ts";
+import { batchesOf } from "../../../../core/batches.ts";
+import { groupedBy } from "../../../../core/groups.ts";
+import { clip } from "../../../../core/text/text.ts";
+import { LINKED_PHASE_TASKS_MAX, PREREQUISITES_MAX, TITLE_CHARS_MAX } from "../../limits.ts";
+import { isClosed, type Phase, type PlanTask, prerequisiteCounter, type Skipped } from "../plan.ts";
 import { cycleTest } from "./cycles.ts";
-import { isClosed, type Phase, type PlanTask, prerequisiteCounter, type Skipped } from "./plan.ts";
 
 /** Leaves room in a checkpoint's title for the words around the name of what it checks. */
 const CHECKED_CHARS_MAX = TITLE_CHARS_MAX - 50;

@@ -1,16 +1,14 @@
 // Merges a plan into the board: adds its new tasks, and applies to the others what has changed in it.
-import type { Agent } from "../../../../coord/agents/agent.ts";
-import type { Board } from "../../../../coord/board.ts";
-import { createTask } from "../../../../coord/tasks/edit.ts";
-import { savePlan, storedPlans } from "../../../../coord/tasks/plans.ts";
-import { DEFAULT_PRIORITY, reloadTask } from "../../../../coord/tasks/task.ts";
-import type { Progress } from "../../../core/terminal/progress.ts";
-import { fileNamedAfter } from "../add.ts";
-import { taskOrThrow } from "../operations/refusals.ts";
-import { findPlan } from "./find-plan.ts";
-import { FORMATS, type Plan, type PlanTask, type Skipped } from "./plan.ts";
-import { orderTasks } from "./prerequisites.ts";
-import { type ResolvedTask, resolveTasks } from "./resolve.ts";
+import type { Agent } from "../../../../../coord/agents/agent.ts";
+import type { Board } from "../../../../../coord/board.ts";
+import { createTask } from "../../../../../coord/tasks/edit.ts";
+import { savePlan, storedPlans } from "../../../../../coord/tasks/plans.ts";
+import { DEFAULT_PRIORITY, reloadTask } from "../../../../../coord/tasks/task.ts";
+import type { Progress } from "../../../../core/terminal/progress.ts";
+import { fileNamedAfter } from "../../add.ts";
+import { taskOrThrow } from "../../operations/refusals.ts";
+import { findPlan } from "../matching/find-plan.ts";
+import { FORMATS, type Plan, type PlanTask, type Skipped } from "../plan.ts";
 import {
   type KnownPlan,
   type Snapshot,
@@ -18,7 +16,9 @@ import {
   withEarlierExports,
   withFormerTasks,
   withRecognisedTitles,
-} from "./snapshot.ts";
+} from "../snapshot.ts";
+import { orderTasks } from "./prerequisites.ts";
+import { type ResolvedTask, resolveTasks } from "./resolve.ts";
 import { hasStatus, setStatus } from "./status.ts";
 import { updateFromPlan } from "./update.ts";
 

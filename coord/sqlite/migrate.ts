@@ -5,7 +5,7 @@ import {
   type Migration,
   type SchemaStatus,
   schemaStatus,
-} from "../migrations/ledger.ts";
+} from "../../migrations/ledger.ts";
 import { retryWhileOthersCommit, type Sqlite } from "./sqlite.ts";
 
 const CREATE_LEDGER = `CREATE TABLE IF NOT EXISTS schema_migrations (

@@ -1,7 +1,7 @@
-import type { SchemaRefusal } from "../migrations/ledger.ts";
+import type { SchemaRefusal } from "../../migrations/ledger.ts";
 import { errorCode } from "./error-code.ts";
+import { ADDON_FAULT_CODE } from "./library.ts";
 import { isBusy } from "./sqlite.ts";
-import { ADDON_FAULT_CODE } from "./sqlite-library.ts";
 
 /** Why the board cannot be used. "no_addon" means that SQLite's native addon did not load. */
 export type BoardFaultReason =

@@ -1,11 +1,11 @@
 // Decides which task on the board each of a plan's tasks is.
-import type { Task } from "../../../../coord/tasks/task.ts";
-import { groupedBy } from "../../../core/groups.ts";
-import { slug } from "../../../core/text/text.ts";
-import { TITLE_CHARS_MAX } from "../limits.ts";
-import { unnumbered } from "./outline-number.ts";
-import { FORMATS, isClosed, type Plan, type PlanTask } from "./plan.ts";
-import type { KnownPlan, Snapshot } from "./snapshot.ts";
+import type { Task } from "../../../../../coord/tasks/task.ts";
+import { groupedBy } from "../../../../core/groups.ts";
+import { slug } from "../../../../core/text/text.ts";
+import { TITLE_CHARS_MAX } from "../../limits.ts";
+import { unnumbered } from "../outline-number.ts";
+import { FORMATS, isClosed, type Plan, type PlanTask } from "../plan.ts";
+import type { KnownPlan, Snapshot } from "../snapshot.ts";
 
 export interface BoardTasks {
   byUid: ReadonlyMap<string, Task>;

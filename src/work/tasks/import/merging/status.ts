@@ -1,10 +1,10 @@
 // Applies a status from a plan to a task, unless the board knows better.
-import type { Agent } from "../../../../coord/agents/agent.ts";
-import type { Board } from "../../../../coord/board.ts";
-import { appendChange, lineOfStatus, type TaskChange } from "../../../../coord/tasks/log.ts";
-import type { Task } from "../../../../coord/tasks/task.ts";
-import { isOutdated, type PlanStatus, type PlanTask } from "./plan.ts";
-import type { Snapshot } from "./snapshot.ts";
+import type { Agent } from "../../../../../coord/agents/agent.ts";
+import type { Board } from "../../../../../coord/board.ts";
+import { appendChange, lineOfStatus, type TaskChange } from "../../../../../coord/tasks/log.ts";
+import type { Task } from "../../../../../coord/tasks/task.ts";
+import { isOutdated, type PlanStatus, type PlanTask } from "../plan.ts";
+import type { Snapshot } from "../snapshot.ts";
 
 const CHANGES: Record<PlanStatus, Pick<TaskChange, "kind" | "to">> = {
   todo: { kind: "updated", to: "todo" },

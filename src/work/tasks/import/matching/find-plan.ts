@@ -1,7 +1,8 @@
 // Decides which of the plans that the board knows a file or a text is a version of.
-import { unnumbered } from "./outline-number.ts";
-import { FORMATS, type Plan } from "./plan.ts";
-import type { KnownPlan } from "./snapshot.ts";
+
+import { unnumbered } from "../outline-number.ts";
+import { FORMATS, type Plan } from "../plan.ts";
+import type { KnownPlan } from "../snapshot.ts";
 
 interface Likeness {
   known: KnownPlan;

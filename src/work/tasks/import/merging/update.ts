@@ -1,14 +1,14 @@
 // Updates one task of the board from its plan.
 
-import type { Agent } from "../../../../coord/agents/agent.ts";
-import type { Board } from "../../../../coord/board.ts";
-import { changeFields } from "../../../../coord/tasks/edit.ts";
-import { digestOf } from "../../../../coord/tasks/erasure.ts";
-import { fieldsOf, type TaskFields } from "../../../../coord/tasks/fields.ts";
-import { logOf } from "../../../../coord/tasks/log.ts";
-import { DEFAULT_PRIORITY, descriptionOf, type Task, taskLabel } from "../../../../coord/tasks/task.ts";
-import { isOutdated, type PlanTask, type Skipped } from "./plan.ts";
-import { hashOf, type Snapshot, snapshotOf } from "./snapshot.ts";
+import type { Agent } from "../../../../../coord/agents/agent.ts";
+import type { Board } from "../../../../../coord/board.ts";
+import { changeFields } from "../../../../../coord/tasks/edit.ts";
+import { digestOf } from "../../../../../coord/tasks/erasure.ts";
+import { fieldsOf, type TaskFields } from "../../../../../coord/tasks/fields.ts";
+import { logOf } from "../../../../../coord/tasks/log.ts";
+import { DEFAULT_PRIORITY, descriptionOf, type Task, taskLabel } from "../../../../../coord/tasks/task.ts";
+import { isOutdated, type PlanTask, type Skipped } from "../plan.ts";
+import { hashOf, type Snapshot, snapshotOf } from "../snapshot.ts";
 import { hasStatus, reasonToKeepStatus, setStatus } from "./status.ts";
 
 export interface KnownTask {
