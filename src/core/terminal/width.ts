@@ -42,7 +42,11 @@ export const widthOf = (text: string): number => (NARROW.test(text) ? text.lengt
  */
 export function truncate(text: string, columns: number, position: "end" | "middle" = "end"): string {
   if (widthOf(text) <= columns) return text;
-  if (position === "end" && NARROW.test(text)) return `${text.slice(0, Math.max(0, columns - 1)).trimEnd()}…`;
+  if (NARROW.test(text)) {
+    const kept = Math.max(0, columns - 1);
+    if (position === "end") return `${text.slice(0, kept).trimEnd()}…`;
+    return `${text.slice(0, Math.ceil(kept / 2))}…${text.slice(text.length - Math.floor(kept / 2))}`;
+  }
   const cut = cliTruncate()(text, columns, { position });
   // The library keeps a wide character of which only one column fits.
   return columns > 1 && widthOf(cut) > columns ? truncate(text, columns - 1, position) : cut;

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type * as z from "zod/mini";
 import { EXIT } from "../../core/errors.ts";
 import { fieldsOf } from "../../core/operations/describe.ts";
 import { type InputSchema, type Operation, parseInput } from "../../core/operations/operation.ts";
@@ -11,8 +12,16 @@ import { declareArgument, declareOption, optionValues, typedValue } from "./sche
 
 type Key<Schema extends InputSchema> = keyof Schema["shape"] & string;
 
+interface Closing {
+  /**
+   * For a command that stores only heartbeats and claims. It need not wait for the disk at its end, since a power
+   * cut that loses those has ended their agents too.
+   */
+  skipsCheckpoint?: boolean;
+}
+
 /** How an operation appears on the command line. */
-export interface Presentation<Schema extends InputSchema, Result> {
+export interface Presentation<Schema extends InputSchema, Result> extends Closing {
   example: string;
   /** The fields that are arguments, in order. The others are flags. */
   positional?: Key<Schema>[];
@@ -47,6 +56,19 @@ export function operationCommand<Schema extends InputSchema, Result>(
     ]);
   }
 
+  async function runAndPrint(
+    context: KnowledgeContext,
+    input: z.output<Schema>,
+    { reporter, json }: Invocation,
+  ): Promise<number> {
+    const result = await operation.run(context, input);
+    await context.finish();
+    reporter.clear();
+    await (json ? printJson(context.withWarnings(result)) : print(presentation.render(result)));
+    context.delivered();
+    return presentation.exitCode?.(result) ?? EXIT.ok;
+  }
+
   return {
     name: operation.name,
     summary: operation.summary,
@@ -59,24 +81,20 @@ export function operationCommand<Schema extends InputSchema, Result>(
     async execute(invocation) {
       const input = parseInput(operation, inputOf(invocation));
       const caller = { ...invocation.caller, ...workspaceOptions };
-      return withContext({ ...invocation, caller }, async (context) => {
-        const result = await operation.run(context, input);
-        await context.finish();
-        invocation.reporter.clear();
-        await (invocation.json
-          ? printJson(context.withWarnings(result))
-          : print(presentation.render(result)));
-        context.delivered();
-        return presentation.exitCode?.(result) ?? EXIT.ok;
-      });
+      return withContext(
+        { ...invocation, caller },
+        (context) => runAndPrint(context, input, invocation),
+        presentation,
+      );
     },
   };
 }
 
-/** Runs `work` with a context for the caller, and closes it afterwards, as the process is about to exit. */
+/** Runs `work` with a context for the caller, and closes the board and any connection afterwards. */
 export async function withContext<T>(
   invocation: Invocation,
   work: (context: KnowledgeContext) => Promise<T>,
+  { skipsCheckpoint }: Closing = {},
 ): Promise<T> {
   const context = new LocalContext(await Workspace.open(invocation.caller), invocation.reporter);
   try {
@@ -84,7 +102,7 @@ export async function withContext<T>(
     statedName(context.workspace);
     return await work(context);
   } finally {
-    context.workspace.closeForExit();
+    if (skipsCheckpoint) context.workspace.closeForExit();
     await context.close();
   }
 }

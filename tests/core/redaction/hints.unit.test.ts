@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { hintSearch } from "../../../src/core/redaction/hints.ts";
+import { SEEDED } from "../../fingerprint/support.ts";
 
 // "a" and "!" share their low five bits, and so a hash.
 const textOf = (letters, minLength, maxLength) =>
@@ -13,6 +14,6 @@ test("it finds exactly the rules of which the text has a hint, in their order", 
       const hinted = all.filter(({ hints }) => hints.some((hint) => text.toLowerCase().includes(hint)));
       expect(hintSearch(all)(text)).toEqual(hinted);
     }),
-    { seed: 1, numRuns: 500 },
+    { ...SEEDED, numRuns: 500 },
   );
 });

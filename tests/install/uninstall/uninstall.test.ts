@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openSqlite } from "../../../coord/sqlite/library.ts";
 import { processTable } from "../../../src/core/system/processes.ts";
 import { desktop, pictureOf } from "../../support/desktop.ts";
 import { FakeHost } from "../../support/host.ts";
@@ -22,8 +21,6 @@ test("it previews, then disconnects every repository and keeps the data", async 
   box.git(other, "worktree", "remove", worktree);
   await box.json(muted, ["off"]);
   writeFiles(box.env.WAYSIGN_HOME, { "config.yaml": "broken: [" });
-  // Whoever closes the board next would otherwise move the WAL that `task add` has left into its file.
-  openSqlite(join(repo, ".git/waysign/board.db"), {}).exec("PRAGMA wal_checkpoint").close();
 
   const connected = pictureOf(box.root);
   const preview = await box.json(home, ["uninstall"]);

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { GROUPS } from "../../../src/surfaces/cli/catalogue.ts";
@@ -100,4 +100,16 @@ test("every command is in the catalogue and has help that fits 80 columns", asyn
       expect([code, tooWide(stdout), stdout.includes(`waysign ${example}`)]).toEqual([0, [], true]);
     }
   }
+});
+
+test("a claim and a status leave the board's WAL, and a command that stores text moves it to the disk", async () => {
+  const { box, repo, add } = boardSandbox();
+  const hasWal = () => existsSync(join(repo, ".git/waysign/board.db-wal"));
+  await add("Refunds");
+  const seen = [hasWal()];
+  for (const words of [["claim", "--next"], ["status"], ["post", "Half way"]]) {
+    await box.json(repo, words);
+    seen.push(hasWal());
+  }
+  expect(seen).toEqual([false, true, true, false]);
 });

@@ -8,6 +8,7 @@ export const commands: CliCommand[] = [
     example: "claim --next --files 'src/pay/**'",
     positional: ["task"],
     variadic: ["files"],
+    skipsCheckpoint: true,
     render: renderClaim,
   }),
 ];

@@ -6,6 +6,7 @@ import type { Context } from "../../../../core/operations/context.ts";
 import { isOutputTerminal } from "../../../../core/terminal/width.ts";
 import { identify } from "../../../../core/workspace/caller/identity.ts";
 import { switchState } from "../../../../core/workspace/switch.ts";
+import type { KnowledgeContext } from "../../../../knowledge/context.ts";
 import { refreshTasks } from "../../../../work/sharing/open-list.ts";
 import type { BoardStatus } from "../../../../work/status/attention.ts";
 import type { BoardSummary } from "../../../../work/status/line.ts";
@@ -42,8 +43,14 @@ function show(
     : print(render(board, invocation, context, unlisted));
 }
 
+/** A status stores at most a heartbeat. */
+const withStatusContext = (
+  invocation: Invocation,
+  work: (context: KnowledgeContext) => Promise<void>,
+): Promise<void> => withContext(invocation, work, { skipsCheckpoint: true });
+
 function showOnce(invocation: Invocation): Promise<void> {
-  return withContext(invocation, async (context) => {
+  return withStatusContext(invocation, async (context) => {
     heartbeatUnlessPerson(context);
     await refreshTasks(context);
     await context.finish();
@@ -69,7 +76,7 @@ async function showEverywhere(invocation: Invocation): Promise<void> {
 /** A status line runs in every folder, so this creates no board, and prints nothing where there is none. */
 async function showLine(invocation: Invocation): Promise<void> {
   const { readSummary, statusLine } = await import("../../../../work/status/line.ts");
-  await withContext(invocation, async (context) => {
+  await withStatusContext(invocation, async (context) => {
     const { repository, boardFolder } = context.workspace;
     const isInUse = repository && switchState(repository) !== "off" && existsSync(boardFile(boardFolder));
     const here = (): BoardSummary[] => (isInUse ? [readSummary(context.workspace)] : []);
