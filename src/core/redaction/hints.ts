@@ -1,49 +1,36 @@
 // A hint is a short literal that a text must contain for a rule to apply. Testing hints first spares most
 // texts most rules.
 
-const TRIGRAM = 3;
-const BITS_PER_CHARACTER = 5;
+/** Up to this length, searching for each hint is faster than building the trigram table. */
+const SEARCHED_CHARS_MAX = 100;
+const TRIGRAM_BITS = 15;
+const TRIGRAM_MASK = 2 ** TRIGRAM_BITS - 1;
+const BITS_PER_CHARACTER = TRIGRAM_BITS / 3;
 const CHARACTER_MASK = 2 ** BITS_PER_CHARACTER - 1;
-const TRIGRAM_MASK = 2 ** (TRIGRAM * BITS_PER_CHARACTER) - 1;
 
 /**
- * Returns a search for the rules of which a text has a hint, ignoring case. There are hundreds of hints, and
- * searching for each is slow. So the text is read once, and each place is compared with the hints that start like it.
+ * Returns a test for whether the text contains a lower-case hint, ignoring case. The rules have hundreds of
+ * hints, and searching a long text for each is slow. A table of the text's trigrams rules out nearly all.
  */
-export function hintSearch<Rule extends { hints: readonly string[] }>(
-  rules: readonly Rule[],
-): (text: string) => Rule[] {
-  const short: { hint: string; rule: Rule }[] = [];
-  const byStart = new Map<number, typeof short>();
-  // Most places start no hint, which a table says sooner than the map does.
-  const isStart = new Uint8Array(TRIGRAM_MASK + 1);
-  for (const rule of rules) {
-    for (const hint of rule.hints) {
-      const start = roll(roll(roll(0, hint, 0), hint, 1), hint, 2);
-      if (hint.length < TRIGRAM) short.push({ hint, rule });
-      else if (isStart[start]) byStart.get(start)?.push({ hint, rule });
-      else {
-        byStart.set(start, [{ hint, rule }]);
-        isStart[start] = 1;
-      }
-    }
+export function hintsIn(text: string): (hint: string) => boolean {
+  const lowerCase = text.toLowerCase();
+  if (text.length <= SEARCHED_CHARS_MAX) return (hint) => lowerCase.includes(hint);
+  const trigrams = new Uint8Array(TRIGRAM_MASK + 1);
+  for (let position = 0, hash = 0; position < lowerCase.length; position++) {
+    hash = roll(hash, lowerCase.charCodeAt(position));
+    trigrams[hash] = 1;
   }
 
-  return (text) => {
-    const lowerCase = text.toLowerCase();
-    const found = new Set<Rule>();
-    for (const { hint, rule } of short) if (lowerCase.includes(hint)) found.add(rule);
-    for (let end = 0, hash = 0; end < lowerCase.length; end++) {
-      hash = roll(hash, lowerCase, end);
-      if (!isStart[hash]) continue;
-      for (const { hint, rule } of byStart.get(hash) ?? [])
-        if (lowerCase.startsWith(hint, end + 1 - TRIGRAM)) found.add(rule);
+  return (hint) => {
+    for (let position = 0, hash = 0; position < hint.length; position++) {
+      hash = roll(hash, hint.charCodeAt(position));
+      if (position >= 2 && trigrams[hash] === 0) return false;
     }
-    return rules.filter((rule) => found.has(rule));
+    return lowerCase.includes(hint);
   };
 }
 
 /** A rolling hash of the last three characters, made of the low five bits of each. */
-function roll(hash: number, text: string, position: number): number {
-  return ((hash << BITS_PER_CHARACTER) | (text.charCodeAt(position) & CHARACTER_MASK)) & TRIGRAM_MASK;
+function roll(hash: number, code: number): number {
+  return ((hash << BITS_PER_CHARACTER) | (code & CHARACTER_MASK)) & TRIGRAM_MASK;
 }

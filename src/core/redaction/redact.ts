@@ -6,7 +6,7 @@ import { plainText } from "../text/terminal.ts";
 import { isServiceHome } from "./accounts.ts";
 import { findFolder, findLiteral, secretsOf } from "./known-values.ts";
 import { applyMasks, type MaskSpan, SECRET_MASK } from "./masks.ts";
-import { findByRules } from "./rules/all-rules.ts";
+import { findByRules, RULES } from "./rules/all-rules.ts";
 
 export interface RedactorOptions {
   /** The values of secret-looking variables are hidden wherever they appear. */
@@ -28,7 +28,7 @@ export function createRedactor({ env = {}, home = "", patterns = [] }: RedactorO
     return [
       ...(isOwnHome ? findFolder(text, home) : []),
       ...knownSecrets.flatMap((secret) => findLiteral(text, secret)),
-      ...findByRules(text),
+      ...findByRules(RULES, text),
     ];
   }
 

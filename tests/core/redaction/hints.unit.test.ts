@@ -1,19 +1,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { hintSearch } from "../../../src/core/redaction/hints.ts";
+import { hintsIn } from "../../../src/core/redaction/hints.ts";
 import { SEEDED } from "../../fingerprint/support.ts";
 
 // "a" and "!" share their low five bits, and so a hash.
 const textOf = (letters, minLength, maxLength) =>
   fc.string({ unit: fc.constantFrom(...letters), minLength, maxLength });
 
-test("it finds exactly the rules of which the text has a hint, in their order", () => {
-  const rules = fc.array(fc.record({ hints: fc.array(textOf("ab!é", 1, 5), { maxLength: 3 }) }));
-  fc.assert(
-    fc.property(rules, textOf("abAB!É ", 0, 40), (all, text) => {
-      const hinted = all.filter(({ hints }) => hints.some((hint) => text.toLowerCase().includes(hint)));
-      expect(hintSearch(all)(text)).toEqual(hinted);
-    }),
-    { ...SEEDED, numRuns: 500 },
-  );
+test("a hint is found exactly if the text has it, in a short text and a long one", () => {
+  const text = fc.oneof(textOf("abAB!É ", 0, 40), textOf("abAB!É ", 101, 200));
+  const property = fc.property(textOf("ab!é", 1, 5), text, (hint, searched) => {
+    expect(hintsIn(searched)(hint)).toBe(searched.toLowerCase().includes(hint));
+  });
+  fc.assert(property, { ...SEEDED, numRuns: 500 });
 });

@@ -1,4 +1,4 @@
-import { hintSearch } from "../hints.ts";
+import { hintsIn } from "../hints.ts";
 import { findListedSecrets } from "../layouts/lists.ts";
 import type { MaskSpan } from "../masks.ts";
 import { SECRET_NAME_HINTS } from "../names.ts";
@@ -12,18 +12,16 @@ import { BY_TOKEN_FORMAT } from "./tokens.ts";
 const MAY_LIST_ARGUMENTS =
   /(?:["']|, |- )(?:--?[A-Za-z]|[A-Z_]{2,80}=|(?:[Aa]uthorization|[Cc]ookie|rabbitmqctl|redis-cli)\\?["'])/;
 
-const findInCommand = finderOf(BY_COMMAND);
-
 const IN_LISTS = onlyWith(MAY_LIST_ARGUMENTS, {
   hints: [...SECRET_NAME_HINTS, "cookie", "'-", '"-', ", -", "- -", "rabbitmqctl"],
-  find: (text) => findListedSecrets(text, findInCommand),
+  find: (text) => findListedSecrets(text, (line) => findByRules(BY_COMMAND, line)),
 });
 
 /**
  * Every regex in these rules must take linear time, since any output is redacted. So each starts at a literal
  * or at the start of a word, or has a bounded length.
  */
-const RULES: readonly RedactionRule[] = [
+export const RULES: readonly RedactionRule[] = [
   ...BY_TOKEN_FORMAT,
   ...BY_CONTEXT,
   ...BY_COMMAND,
@@ -31,13 +29,8 @@ const RULES: readonly RedactionRule[] = [
   ...PERSONAL,
 ];
 
-export const findByRules = finderOf(RULES);
-
-/** Runs the rules whose hints occur in a text. The search is built on first use, since many hooks redact nothing. */
-function finderOf(rules: readonly RedactionRule[]): (text: string) => MaskSpan[] {
-  let hintedIn: ((text: string) => RedactionRule[]) | undefined;
-  return (text) => {
-    hintedIn ??= hintSearch(rules);
-    return hintedIn(text).flatMap((rule) => rule.find(text));
-  };
+/** Runs the rules whose hints occur in the text. */
+export function findByRules(rules: readonly RedactionRule[], text: string): MaskSpan[] {
+  const isInText = hintsIn(text);
+  return rules.filter(({ hints }) => hints.some(isInText)).flatMap((rule) => rule.find(text));
 }
