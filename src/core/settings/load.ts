@@ -123,7 +123,7 @@ export async function fromFile(
 ): Promise<SettingSource[]> {
   if (!path || !existsSync(path)) return [];
   const source = readSettingsFile(path);
-  const parsed = new ParseCache(data, kind, source);
+  const parsed = new ParseCache(data, kind, path, source);
   const written =
     parsed.read() ?? parsed.save((await import("./parse.ts")).parseSettingsFile(path, kind, source));
   return written.map(({ line, ...setting }) => ({ ...setting, source: `${path}:${line}` }));

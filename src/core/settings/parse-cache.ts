@@ -2,6 +2,7 @@
 // hook.
 import { join } from "node:path";
 import { readJsonFile, replaceFile } from "../files/files.ts";
+import { stampAt } from "../files/stamps.ts";
 import { derivedId } from "../hash.ts";
 import { thisBuild } from "../package.ts";
 import type { WrittenSetting } from "./parse.ts";
@@ -11,16 +12,20 @@ import type { SettingsFileKind } from "./settings.ts";
 type CachedSetting = Omit<WrittenSetting, "text"> & { start: number; end: number };
 type Cache = [id: string, settings: CachedSetting[]][];
 
-const FILES_KEPT = 32;
+/** Each worktree has its own copy of the project's file. */
+const FILES_KEPT = 80;
 
 export class ParseCache {
   readonly #cacheFile: string;
   readonly #id: string;
   readonly #source: string;
 
-  constructor(dataFolder: string, kind: SettingsFileKind, source: string) {
+  /** `source` is what has just been read from `path`. */
+  constructor(dataFolder: string, kind: SettingsFileKind, path: string, source: string) {
     this.#cacheFile = join(dataFolder, "parsed-settings.json");
-    this.#id = derivedId(24, JSON.stringify(thisBuild()), kind, source);
+    const parser = [...Object.values(thisBuild()), kind, source.length].join();
+    // The stamp spares a hook the loading of node:crypto. A file that has only just changed has none.
+    this.#id = stampAt(path, parser) || derivedId(24, parser, source);
     this.#source = source;
   }
 

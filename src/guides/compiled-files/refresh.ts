@@ -1,8 +1,9 @@
 // Decides whether a cached, compiled form of some files can be used, or must be compiled again. Pitfalls,
 // playbooks and lock files are cached on the board so that a hook need not load a parser to read them. A
 // stamp is a string from a file's metadata, which changes whenever the file does.
+
+import { isSameStamp } from "../../core/files/stamps.ts";
 import { derivedId } from "../../core/hash.ts";
-import { isSameStamp } from "./stamps.ts";
 
 /** Compiled content, with the stamp of its source and the hash of the text that it was compiled from. */
 export type CacheEntry<Content> = Content & { stamp: string; hash: string };

@@ -4,10 +4,11 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../../core/errors.ts";
+import { isSameStamp, stampAt, stampOf } from "../../core/files/stamps.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { refreshEntry } from "../compiled-files/refresh.ts";
-import { compilerId, isSameStamp, stampAt, stampOf } from "../compiled-files/stamps.ts";
+import { compilerId } from "../compiled-files/stamps.ts";
 import {
   type CachedPitfall,
   type CachedPitfallContent,

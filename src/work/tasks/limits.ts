@@ -1,5 +1,3 @@
-import { SECOND } from "../../core/time/duration.ts";
-
 export const TITLE_CHARS_MAX = 300;
 
 export const DESCRIPTION_CHARS_MAX = 20_000;
@@ -25,8 +23,3 @@ export const PREREQUISITE_CHECKS = { commits: 200, squashes: 10 };
  * How many uncommitted paths `done` records. They are used to find the commit that later contains the work.
  */
 export const UNCOMMITTED_PATHS_MAX = 20;
-/**
- * Some file systems store times only this precisely, so a change this soon after a read may keep the old
- * time.
- */
-export const FILE_TIME_GRAIN_MS = 2 * SECOND;

@@ -1,7 +1,7 @@
-import { statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { WaysignError } from "../../../src/core/errors.ts";
 import { publicAddress } from "../../../src/core/settings/database-url.ts";
 import { loadConfig } from "../../../src/core/settings/load.ts";
@@ -12,6 +12,12 @@ function load(files, env = {}) {
   const folder = scratchFolder();
   writeFiles(folder, files);
   return Object.assign(loadConfig(env, { config: folder, data: folder }, folder), { folder });
+}
+
+function stopClockAt(nowMs) {
+  const clock = vi.spyOn(Date, "now").mockReturnValue(nowMs);
+  onTestFinished(() => clock.mockRestore());
+  return clock;
 }
 
 test("variables win over the project's file, that over the user's, and that over the defaults", async () => {
@@ -131,6 +137,7 @@ test("any text is either settings or a refusal with a line", () => {
 
 test("a file is parsed once, its values are kept nowhere else, and an edit holds at once", async () => {
   const folder = scratchFolder();
+  stopClockAt(Date.now());
   const again = () => loadConfig({}, { config: folder, data: folder }, undefined);
   const note = join(folder, "parsed-settings.json");
   const settings = (name) => `machine: ${name}\ndatabase:\n  url: "postgres://me:hunter2@db/shop"\n`;
@@ -151,4 +158,21 @@ test("a file is parsed once, its values are kept nowhere else, and an edit holds
     writeFileSync(note, damaged);
     expect(await again()).toEqual(first);
   }
+});
+
+test("a file that has settled is known by its stamp, and an edit of the same size still holds at once", async () => {
+  const folder = scratchFolder();
+  const machine = async () =>
+    (await loadConfig({}, { config: folder, data: folder }, undefined)).settings.machine;
+  const note = join(folder, "parsed-settings.json");
+  writeFiles(folder, { "config.yaml": "machine: desk # ab\n" });
+  const later = stopClockAt(Date.now() + 60_000);
+  const [first, made] = [await machine(), statSync(note).ino];
+  const second = await machine();
+  later.mockRestore();
+  expect([first, second, statSync(note).ino]).toEqual(["desk", "desk", made]);
+  expect(readFileSync(note, "utf8")).toContain(String(statSync(join(folder, "config.yaml")).ctimeMs));
+
+  writeFiles(folder, { "config.yaml": "machine: laptop # \n" });
+  expect(await machine()).toBe("laptop");
 });

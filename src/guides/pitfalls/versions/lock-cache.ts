@@ -4,10 +4,11 @@ import { existsSync } from "node:fs";
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
 import { ifWritable } from "../../../../coord/sqlite/fault.ts";
+import { stampAt } from "../../../core/files/stamps.ts";
 import { readProjectFile } from "../../../core/workspace/project-files.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { type CacheEntry, refreshEntry } from "../../compiled-files/refresh.ts";
-import { compilerId, stampAt } from "../../compiled-files/stamps.ts";
+import { compilerId } from "../../compiled-files/stamps.ts";
 import { LOCK_FILE_BYTES_MAX } from "../limits.ts";
 import { type LockFormat, parseLockFile } from "./lock-formats.ts";
 

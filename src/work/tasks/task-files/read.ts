@@ -7,9 +7,9 @@ import { defineFact, deleteFacts } from "../../../../coord/facts.ts";
 import { mergeTasksFromFiles, type TaskFromFile } from "../../../../coord/tasks/merge-from-files.ts";
 import { type Task, taskLabel } from "../../../../coord/tasks/task.ts";
 import { messageOf } from "../../../core/errors.ts";
+import { FILE_TIME_GRAIN_MS } from "../../../core/files/stamps.ts";
 import { insideWorktree, readProjectFile } from "../../../core/workspace/project-files.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
-import { FILE_TIME_GRAIN_MS } from "../limits.ts";
 import { parseTaskFile, TASK_FILE_NAME, TASK_FILE_PROBLEMS } from "./format.ts";
 
 /** The prefix of the board fact that records when a folder of task files was last read. */
