@@ -62,6 +62,7 @@ export class ChunkLoader {
     this.#scripts.set(name, script);
     if (!cachedData || script.cachedDataRejected) this.#hasCompiled = true;
 
+    // A chunk has hundreds of exports, which V8 adds faster to an object without a prototype.
     const module = { exports: Object.create(null) };
     this.#modules.set(name, module);
     (script.runInThisContext() as Wrapped)(module, module.exports, this.load, filename, this.#folder);
