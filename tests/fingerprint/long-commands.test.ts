@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
+import { analyse } from "../../src/fingerprint/analyse.ts";
 import { classify } from "../../src/fingerprint/classification/classify.ts";
 import { foldersOf } from "../../src/fingerprint/classification/folders.ts";
 import { parseCommand } from "../../src/fingerprint/classification/shell.ts";
 import { FOLDER_DEPTH_MAX } from "../../src/fingerprint/limits.ts";
 import { missingFrom } from "../../src/fixes/learning/commands/command-words.ts";
+import { failingRunOf } from "../../src/fixes/learning/commands/failing-run.ts";
 import { readShellLine } from "../../src/fixes/learning/commands/shell-line.ts";
 import { cpuMsOf, redact } from "./support.ts";
 
@@ -15,6 +17,17 @@ test.each(["cd a; ", "pushd a; ", "make && ", "<<a\n", '\\"'])(
   (part) => {
     const command = part.repeat(200_000 / part.length);
     expect(cpuMsOf(() => classify(readShellLine(command, PLACE), 0, ""))).toBeLessThan(5000);
+  },
+);
+
+test.each(["a", "a#"])(
+  "a long word of %j in a failure's output is searched for packages in linear time",
+  (part) => {
+    const command = "npm test";
+    const failure = analyse({ command, output: "Error: the tests broke", exitCode: 1 }, redact);
+    const output = `${part.repeat(200_000)}\nshop#build: command finished with error`;
+    const read = () => failingRunOf(readShellLine(command, PLACE), failure, output);
+    expect(cpuMsOf(() => expect(read().packages).toHaveLength(1))).toBeLessThan(1000);
   },
 );
 

@@ -7,7 +7,7 @@ import { parseCommand } from "../../fingerprint/classification/shell.ts";
 import type { CommandResult } from "../../fingerprint/types.ts";
 import type { AnalysedResult } from "../capture/occurrence.ts";
 import { advanceEpisodes } from "./analysis/advance-episodes.ts";
-import { type LineStep, readShellLine } from "./commands/shell-line.ts";
+import { type LineStep, lineContextOf } from "./commands/shell-line.ts";
 import { fingerprintOf } from "./episodes/episode.ts";
 import {
   awaitsBaselineSince,
@@ -30,11 +30,10 @@ export interface AgentCommand
   extends Pick<CommandResult, "output" | "exitCode" | "hidesExit" | "environment"> {
   command: string;
   cwd: string;
+  steps: LineStep[];
   /** Set if the command failed. The caller must have recorded the occurrence already. */
   failed?: Pick<AnalysedResult, "occurrence" | "text">;
   beganAtMs?: number;
-  /** The command's steps, if the caller has read them already. */
-  steps?: LineStep[];
 }
 
 const ADVICE_CHARS_MAX = 1500;
@@ -47,9 +46,7 @@ const NOTHING_WRITTEN: WrittenPaths = { files: [], made: [] };
 export async function learnFromCommand(context: AgentContext, ran: AgentCommand): Promise<ResolvedEpisode[]> {
   const { board, agent, worktree } = context;
   if (!worktree) return [];
-  const { command, output, failed, cwd, environment } = ran;
-  const lineContext = { worktree: worktree.root, cwd, redact: board.runtime.redact, environment };
-  const steps = ran.steps ?? readShellLine(command, lineContext);
+  const { command, steps, output, failed } = ran;
   const result = {
     command,
     steps,
@@ -87,7 +84,7 @@ export async function learnFromCommand(context: AgentContext, ran: AgentCommand)
       .map(fingerprintOf);
     for (const episode of episodes) saveEpisode(board, agent, episode);
     dropIdleEpisodes(board);
-    if (!failed) endPassedPreexisting(context, result, lineContext);
+    if (!failed) endPassedPreexisting(context, result, lineContextOf(context, ran));
     const own = findings.filter(
       (finding) => !("episode" in finding && closedElsewhere.includes(fingerprintOf(finding.episode))),
     );

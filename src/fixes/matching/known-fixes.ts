@@ -3,7 +3,6 @@
 
 import { posix } from "node:path";
 import type { Board } from "../../../coord/board.ts";
-import type { Redact } from "../../core/redaction/redact.ts";
 import { missingOf } from "../../fingerprint/causes/keys.ts";
 import type { Cause, Failure } from "../../fingerprint/types.ts";
 import type { Occurrence } from "../../knowledge/model/events.ts";
@@ -16,7 +15,7 @@ import { patchApplies } from "../learning/changes/patch-fits.ts";
 import { hasDifference } from "../learning/commands/command-fix.ts";
 import { areSimilar, commandWordsOf } from "../learning/commands/command-words.ts";
 import { type FailingRun, failingRunOf } from "../learning/commands/failing-run.ts";
-import { readShellLine } from "../learning/commands/shell-line.ts";
+import type { LineStep } from "../learning/commands/shell-line.ts";
 import type { Worktree } from "../learning/worktree.ts";
 import { exactMatch, type Match, type MatchVerdict, matchOf } from "./match.ts";
 import { trimOlderFix } from "./older-fixes.ts";
@@ -53,14 +52,10 @@ const REASONS: Record<Exclude<FoundBy, "fingerprint">, string> = {
 /** Describes the reader. The failure's output is needed to work out which step of the command failed. */
 export function readerOf(
   worktree: Worktree | undefined,
-  { command, cwd, redact }: { command: string | null; cwd: string; redact: Redact },
+  steps: readonly LineStep[],
   { occurrence, text: output }: Pick<AnalysedResult, "occurrence" | "text">,
 ): FixReader {
-  const place = { worktree: worktree?.root ?? cwd, cwd, redact };
-  return {
-    worktree,
-    run: command ? failingRunOf(readShellLine(command, place), occurrence.failure, output) : undefined,
-  };
+  return { worktree, run: failingRunOf(steps, occurrence.failure, output) };
 }
 
 /**

@@ -1,6 +1,5 @@
 // Decides whether a cached, compiled form of some files can be used, or must be compiled again. Pitfalls,
-// playbooks and lock files are cached on the board so that a hook need not load a parser to read them. A
-// stamp is a string from a file's metadata, which changes whenever the file does.
+// playbooks and lock files are cached on the board so that a hook need not load a parser to read them.
 
 import { isSameStamp } from "../../core/files/stamps.ts";
 import { derivedId } from "../../core/hash.ts";

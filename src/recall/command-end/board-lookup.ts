@@ -6,6 +6,7 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { occurrencesElsewhere } from "../../fixes/board-copy/failures/elsewhere.ts";
 import { offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
 import type { AnalysedResult } from "../../fixes/capture/occurrence.ts";
+import type { LineStep } from "../../fixes/learning/commands/shell-line.ts";
 import { worktreeOf } from "../../fixes/learning/live/worktree.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
 import { type KnownFix, knownFixes, matchesOf, readerOf } from "../../fixes/matching/known-fixes.ts";
@@ -22,10 +23,10 @@ export interface BoardLookup {
 export function lookUpOnBoard(
   { board, settings, worktree }: Pick<AgentContext, "board" | "settings" | "worktree">,
   analysed: AnalysedResult,
-  { command, cwd }: { command: string; cwd: string },
+  steps: readonly LineStep[],
 ): BoardLookup {
   const { occurrence } = analysed;
-  const reader = readerOf(worktree, { command, cwd, redact: board.runtime.redact }, analysed);
+  const reader = readerOf(worktree, steps, analysed);
   const known = knownFixes(board, analysed, offerFilter(settings, board.runtime.clock.now().wallMs), reader);
   const matches = matchesOf(
     known.filter(({ misfit }) => !misfit),
@@ -49,9 +50,9 @@ export function readingOf(workspace: Workspace): Pick<AgentContext, "board" | "s
 export async function lookUpWithGuides(
   workspace: Workspace,
   analysed: AnalysedResult,
-  ran: { command: string; cwd: string },
+  steps: readonly LineStep[],
 ): Promise<BoardLookup> {
-  const { known, packet } = lookUpOnBoard(readingOf(workspace), analysed, ran);
+  const { known, packet } = lookUpOnBoard(readingOf(workspace), analysed, steps);
   return {
     known,
     packet: await withPlaybooks(workspace, await withPitfalls(workspace, packet, analysed), analysed),

@@ -4,6 +4,7 @@
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { CommandResult } from "../../fingerprint/types.ts";
+import { lineContextOf, readShellLine } from "../../fixes/learning/commands/shell-line.ts";
 import { mayLearnFrom } from "../../fixes/learning/episodes/open-episodes.ts";
 import { learnFromCommand } from "../../fixes/learning/learn-from-command.ts";
 import { agentContextOf } from "../../fixes/learning/live/worktree.ts";
@@ -23,11 +24,9 @@ export async function handlePass(
   clearShownFor(board, agent, result.command);
   if (!mayLearnFrom(board, agent, result.command)) return undefined;
   const context = agentContextOf(workspace, agent);
-  const outcomes = await learnFromCommand(context, {
-    ...result,
-    cwd: result.cwd ?? workspace.caller.cwd,
-    beganAtMs,
-  });
+  const ran = { ...result, cwd: result.cwd ?? workspace.caller.cwd };
+  const steps = readShellLine(ran.command, lineContextOf(context, ran));
+  const outcomes = await learnFromCommand(context, { ...ran, steps, beganAtMs });
   const hardWon = outcomes.find(isWorthExplaining)?.learned;
   return hardWon && allowsNotice(context, hardWon.sighting.failure) ? reasonRequest(hardWon) : undefined;
 }

@@ -10,6 +10,7 @@ import { NOT_RECORDED } from "../../fingerprint/cleaning/notices.ts";
 import type { CommandResult } from "../../fingerprint/types.ts";
 import { hasHitSince } from "../../fixes/board-copy/failures/latest-occurrences.ts";
 import { type AnalysedResult, analyseLocalResult } from "../../fixes/capture/occurrence.ts";
+import { lineContextOf, readShellLine } from "../../fixes/learning/commands/shell-line.ts";
 import { learnFromCommand } from "../../fixes/learning/learn-from-command.ts";
 import { agentContextOf } from "../../fixes/learning/live/worktree.ts";
 import { recordFailure } from "../../fixes/recording/record-failure.ts";
@@ -82,13 +83,15 @@ async function handleFailure(
   await awaitPull?.();
   const startedMs = uptimeMs();
   const ran = { ...result, cwd: result.cwd ?? workspace.caller.cwd };
-  const { known, packet } = await lookUpWithGuides(workspace, analysed, ran);
+  const reading = readingOf(workspace);
+  const steps = readShellLine(ran.command, lineContextOf(reading, ran));
+  const { known, packet } = await lookUpWithGuides(workspace, analysed, steps);
   const lookup = { wasHit: !packet.capture, ms: Number((uptimeMs() - startedMs).toFixed(1)) };
 
   try {
     const context = agentContextOf(workspace, findAgent());
     recordFailure(board, context.agent, { occurrence, lookup });
-    await learnFromCommand(context, { ...ran, failed: analysed, beganAtMs });
+    await learnFromCommand(context, { ...ran, steps, failed: analysed, beganAtMs });
     const notice = failureNotice(context, {
       occurrence,
       command: result.command,
@@ -102,7 +105,6 @@ async function handleFailure(
     // The board cannot be written, as in a sandbox. A fix that was read from it is still shown, with the
     // fault.
     const fixes = known.filter(({ misfit }) => !misfit).map(({ fix }) => fix);
-    const reading = readingOf(workspace);
     if (fixes.length === 0 || !allowsNotice(reading, occurrence.failure)) throw error;
     const { match, commits, nowMs } = presentFixes(reading, occurrence, fixes);
     const notice = `${fixNotice(match, { commits, nowMs })}\n${notRecorded(error)}`;

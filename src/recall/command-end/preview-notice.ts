@@ -4,6 +4,7 @@ import { isActive } from "../../core/workspace/switch.ts";
 import { type Caller, Workspace } from "../../core/workspace/workspace.ts";
 import { isMuted } from "../../fixes/board-copy/mutes.ts";
 import type { AnalysedResult } from "../../fixes/capture/occurrence.ts";
+import { lineContextOf, readShellLine } from "../../fixes/learning/commands/shell-line.ts";
 import type { NoticeReader } from "../notices/failure-facts.ts";
 import { firstFailureNotice } from "../notices/failure-notice.ts";
 import type { FailureLookup } from "../notices/notice-choice.ts";
@@ -30,7 +31,8 @@ export async function previewNotice(
   try {
     if (!isActive(caller.env, workspace.repository)) return silence("waysign is turned off here");
     const reader = { ...readingOf(workspace), agent: NEWCOMER };
-    const found = await lookUpWithGuides(workspace, analysed, { command, cwd });
+    const steps = readShellLine(command, lineContextOf(reader, { cwd }));
+    const found = await lookUpWithGuides(workspace, analysed, steps);
     const lookup = {
       ...found,
       occurrence: analysed.occurrence,

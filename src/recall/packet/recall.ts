@@ -3,6 +3,7 @@ import { keysOf } from "../../fingerprint/causes/keys.ts";
 import { occurrencesElsewhere } from "../../fixes/board-copy/failures/elsewhere.ts";
 import { offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
 import type { AnalysedResult } from "../../fixes/capture/occurrence.ts";
+import { lineContextOf, readShellLine } from "../../fixes/learning/commands/shell-line.ts";
 import { worktreeOf } from "../../fixes/learning/live/worktree.ts";
 import { inheritedCauses } from "../../fixes/learning/preexisting.ts";
 import { answersAll, knownFixes, matchesOf, readerOf } from "../../fixes/matching/known-fixes.ts";
@@ -53,11 +54,8 @@ async function recallFixes(sources: PacketSources, analysed: AnalysedResult): Pr
   const offers = offerFilter(config.settings);
   // Output that came over HTTP has no worktree on this machine.
   const worktree = workspace.caller.isRemote ? undefined : worktreeOf(workspace);
-  const reader = readerOf(
-    worktree,
-    { command: occurrence.command, cwd: workspace.caller.cwd, redact: workspace.redact },
-    analysed,
-  );
+  const lineContext = lineContextOf({ board, worktree }, { cwd: workspace.caller.cwd });
+  const reader = readerOf(worktree, readShellLine(occurrence.command ?? "", lineContext), analysed);
   const limit = APPROXIMATE_MATCHES_MAX;
   let known = knownFixes(board, analysed, offers, reader);
 

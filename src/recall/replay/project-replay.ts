@@ -9,7 +9,7 @@ import { derivedId } from "../../core/hash.ts";
 import type { Settings } from "../../core/settings/settings.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { countSession } from "../../fixes/board-copy/failures/cause-counts.ts";
-import { readShellLine } from "../../fixes/learning/commands/shell-line.ts";
+import { lineContextOf, readShellLine } from "../../fixes/learning/commands/shell-line.ts";
 import {
   markEditing,
   markEpisodesChanged,
@@ -96,12 +96,12 @@ export class ProjectReplay {
     entry: JournalEntry & JournalCommand,
   ): Promise<string | undefined> {
     const { board, agent, worktree } = context;
-    const { command, cwd, output } = entry;
-    const steps = readShellLine(command, { worktree: worktree.root, cwd, redact: board.runtime.redact });
+    const { command, output } = entry;
+    const steps = readShellLine(command, lineContextOf(context, entry));
     for (const step of steps) worktree.recordStep(step, output);
 
     const failed = entry.failed && { ...entry.failed, text: output };
-    const lookup = failed && lookUpOnBoard(context, failed, entry);
+    const lookup = failed && lookUpOnBoard(context, failed, steps);
     if (failed && lookup) {
       this.#callbacks.onFailure(agent, failed.occurrence, lookup.known);
       recordFailure(board, agent, { occurrence: failed.occurrence, eventId: entry.id });

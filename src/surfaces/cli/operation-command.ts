@@ -14,8 +14,8 @@ type Key<Schema extends InputSchema> = keyof Schema["shape"] & string;
 
 interface Closing {
   /**
-   * For a command that stores only heartbeats and claims. It need not wait for the disk at its end, since a power
-   * cut that loses those has ended their agents too.
+   * For a command that need not wait for the disk at its end. What it stores either ends with a power cut anyway, as
+   * heartbeats, claims and an agent's need do, or is read again from the task files.
    */
   skipsCheckpoint?: boolean;
 }

@@ -1,6 +1,7 @@
 // Parses a shell line into steps for learning. Each step gets its folder, its effect, and keys that are equal
 // for different spellings of the same command.
 
+import type { Board } from "../../../../coord/board.ts";
 import { type Env, pathWithin } from "../../../core/files/paths.ts";
 import { derivedId } from "../../../core/hash.ts";
 import { SECRET_MASK } from "../../../core/redaction/masks.ts";
@@ -74,6 +75,14 @@ const NOT_THE_COMMAND = /^(?:if|then|else|do|\{) |\bwaysign run (?:-- )?/g;
 const CHECK_OR_FIX_OPTION = /^--?(?:fix|write|check|w|l|unsafe)$|[:-](?:fix|write|check)$/;
 export const MESSAGE_FLAG = /^(?:-[a-z]*m|--message)$/;
 const CHANGES_BY_ITSELF = /^(?:_|PWD|OLDPWD|SHLVL|COLUMNS|LINES)$/;
+
+/** The context of a line that an agent has run. Outside a repository, its folder stands for the worktree. */
+export function lineContextOf(
+  { board, worktree }: { board: Board; worktree: { root: string } | undefined },
+  { cwd, environment }: Pick<LineContext, "cwd" | "environment">,
+): LineContext {
+  return { worktree: worktree?.root ?? cwd, cwd, redact: board.runtime.redact, environment };
+}
 
 export function readShellLine(command: string, lineContext: LineContext): LineStep[] {
   const steps = parseCommand(command);

@@ -43,7 +43,6 @@ function show(
     : print(render(board, invocation, context, unlisted));
 }
 
-/** A status stores at most a heartbeat. */
 const withStatusContext = (
   invocation: Invocation,
   work: (context: KnowledgeContext) => Promise<void>,
