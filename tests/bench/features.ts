@@ -2,8 +2,10 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { CLI_PATH } from "../../src/core/package.ts";
+import { hasBrowser } from "../support/browser.ts";
 import { writeProjectFiles } from "./data/project-files.ts";
 import { wordAt } from "./data/words.ts";
+import { openBrowser } from "./support/browser.ts";
 import { elapsedMs } from "./support/clocks.ts";
 import { withEngine } from "./support/engines.ts";
 import { type Machine, withMachine } from "./support/machine.ts";
@@ -18,6 +20,7 @@ type Query = [operation: string, input?: Record<string, unknown>, words?: string
 
 /** Nothing was found, or a check has something to say. */
 const ANSWERING_EXITS = [0, 3];
+const WORDS = `${wordAt(30)} ${wordAt(300)} cannot read properties`;
 
 export async function features({ isSmall, engines, upTo = 2000 }: Options): Promise<void> {
   for (const engine of isSmall ? engines.slice(-1) : engines) {
@@ -76,6 +79,12 @@ async function timeAll(machine: Machine, size: number, rounds: number): Promise<
       await repeated(`${operation}, ${surface.name}`, () => surface.call(operation, input));
   }
   await Promise.all(surfaces.map(({ close }) => close()));
+  if (hasBrowser) {
+    const browser = await openBrowser(machine, cwd);
+    for (const [name, path] of views(fingerprint))
+      await repeated(`${name}, browser`, () => browser.load(path));
+    await browser.close();
+  }
 
   for (const name of ["markdown export", "task report", "task export", "library absorb", "prune"])
     await once(name);
@@ -86,8 +95,19 @@ async function timeAll(machine: Machine, size: number, rounds: number): Promise<
   return times;
 }
 
+function views(fingerprint: string): [name: string, path: string][] {
+  const plain = "mail,worktrees,timeline,failures,brief,review,library,playbooks,statistics,audit,settings";
+  return [
+    ["board", "/"],
+    ...plain.split(",").map((name): [string, string] => [name, `/${name}`]),
+    ["a task", "/tasks/T-001"],
+    ["a failure", `/failures/${fingerprint}`],
+    ["pitfalls", "/library?kind=pitfall"],
+    ["search", `/search?${new URLSearchParams({ q: WORDS })}`],
+  ];
+}
+
 function queries(output: string, fingerprint: string): Query[] {
-  const words = `${wordAt(30)} ${wordAt(300)} cannot read properties`;
   const plain =
     "status,timeline,task list,list,stats,trend,review,audit,brief,consolidate,pitfall list,library list,playbook list,rules list";
   return [
@@ -95,8 +115,8 @@ function queries(output: string, fingerprint: string): Query[] {
     ["task add", { title: "Add refunds" }, ["Add refunds"]],
     ["task show", { task: "T-001" }, ["T-001"]],
     ["recall", { text: output }, [], output],
-    ["search", { query: words }, [words]],
-    ["ask", { question: words }, [words]],
+    ["search", { query: WORDS }, [WORDS]],
+    ["ask", { question: WORDS }, [WORDS]],
     ["show", { fingerprint }, [fingerprint]],
     ["fix", { fingerprint, text: "Restart it" }, [fingerprint, "Restart it"]],
   ];

@@ -1,22 +1,17 @@
 // Helpers that open the built page in real Chromium, on a repository that the test fills with data.
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import axe from "axe-core";
-import { chromium } from "playwright-core";
 import { beforeAll, describe, expect, onTestFinished } from "vitest";
 import { SILENT } from "../../../src/core/operations/context.ts";
 import { parseInput } from "../../../src/core/operations/operation.ts";
 import { Workspace } from "../../../src/core/workspace/workspace.ts";
 import { LocalContext } from "../../../src/surfaces/local-context.ts";
 import { newTeam } from "../../knowledge/team/support.ts";
+import { hasBrowser, launchBrowser } from "../../support/browser.ts";
 import { hasServer } from "../../support/engines.ts";
-import { optionalProgram, programOnPath } from "../../support/programs.ts";
 import { SOON } from "../../support/sandbox.ts";
-
-const MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
-const executablePath =
-  programOnPath("google-chrome") ?? (existsSync(MAC_CHROME) ? MAC_CHROME : optionalProgram("chromium"));
 
 export const PHONE = { width: 360, height: 740 };
 export const DESKTOP = { width: 1440, height: 900 };
@@ -25,14 +20,10 @@ let browser;
 
 /** Groups tests that share one browser. They are skipped without Chromium or a PostgreSQL server. */
 export function inBrowser(name, tests) {
-  describe.skipIf(!executablePath || !hasServer)(name, () => {
+  describe.skipIf(!hasBrowser || !hasServer)(name, () => {
     beforeAll(async () => {
       const home = mkdtempSync(join(tmpdir(), "waysign-"));
-      browser = await chromium.launch({
-        executablePath,
-        handleSIGTERM: false,
-        env: { PATH: process.env.PATH, HOME: home },
-      });
+      browser = await launchBrowser(home);
       return () => browser.close().finally(() => rmSync(home, { recursive: true, force: true }));
     });
     tests();
