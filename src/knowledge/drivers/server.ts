@@ -46,11 +46,13 @@ const TYPES: pg.CustomTypesConfig = {
 /**
  * The settings are made for each transaction, because a pooler such as PgBouncer may give each one a
  * different session. The idle timeout releases a project's lock if a laptop is closed in the middle of a
- * push.
+ * push. JIT is off because the planner overrates our queries with many subqueries, and then spends seconds on
+ * compiling what runs in a fraction of one.
  */
 function begin(kind: TransactionKind, waitMs: number): string {
   return `BEGIN ISOLATION LEVEL ${kind === "snapshot" ? "REPEATABLE READ READ ONLY" : "READ COMMITTED"};
     SET LOCAL search_path = ${SCHEMA}, public;
+    SET LOCAL jit = off;
     SET LOCAL statement_timeout = ${waitMs};
     SET LOCAL idle_in_transaction_session_timeout = ${QUERY_WAIT_MS}`;
 }

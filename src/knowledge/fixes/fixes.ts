@@ -81,6 +81,9 @@ export const fixesCall = defineCall({
 const HAS_WORKED = `current.verdict IS DISTINCT FROM 'rejected' AND fixes.change ->> 'doubt' IS NULL
   AND current.successes + (fixes.change IS NOT NULL)::integer > current.failures`;
 
+const FIXED_HERE_AND_ELSEWHERE = `SELECT fingerprint FROM fixes WHERE project_id = $1
+  INTERSECT SELECT fingerprint FROM fixes WHERE project_id != $1`;
+
 /**
  * Lists the fixes that wait for a person's review. First come those proposed as global, because fixes for
  * their failure have worked in several projects, and then the most used. `workedIn` counts those projects,
@@ -95,16 +98,16 @@ export const awaitingReviewCall = defineCall({
     return db.query(
       `WITH worked AS (
        SELECT fixes.id, fingerprint, project_id, scope_id FROM ${CURRENT_FIXES}
-       WHERE fingerprint IN (SELECT fingerprint FROM fixes WHERE project_id = $1) AND ${HAS_WORKED}
+       WHERE fingerprint IN (${FIXED_HERE_AND_ELSEWHERE}) AND ${HAS_WORKED}
      ), spread AS MATERIALIZED (
-       SELECT array_agg(id) AS fix_ids, count(DISTINCT project_id) AS projects FROM worked GROUP BY fingerprint
+       SELECT unnest(array_agg(id)) AS fix_id, count(DISTINCT project_id) AS projects FROM worked GROUP BY fingerprint
        HAVING count(DISTINCT project_id) > 1 AND NOT bool_or(scope_id = '${GLOBAL_SCOPE}')
      )
-     SELECT ${FIX_JSON} AS fix, widest.projects AS "workedIn"
-     FROM ${CURRENT_FIXES} CROSS JOIN LATERAL (SELECT max(projects) AS projects FROM spread WHERE current.fix_id = ANY(fix_ids)) AS widest
+     SELECT ${FIX_JSON} AS fix, spread.projects AS "workedIn"
+     FROM ${CURRENT_FIXES} LEFT JOIN spread USING (fix_id)
      WHERE project_id = $1
-       AND (widest.projects IS NOT NULL OR (current.verdict IS NULL AND quiet_until IS NULL) OR ${REVISION_ID} IS NOT NULL)
-     ORDER BY widest.projects DESC NULLS LAST, current.successes + current.failures DESC, current.created_at DESC LIMIT $2`,
+       AND (spread.projects IS NOT NULL OR (current.verdict IS NULL AND quiet_until IS NULL) OR ${REVISION_ID} IS NOT NULL)
+     ORDER BY spread.projects DESC NULLS LAST, current.successes + current.failures DESC, current.created_at DESC LIMIT $2`,
       [projectId, limit],
     );
   },

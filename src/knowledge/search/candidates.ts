@@ -93,7 +93,7 @@ export async function findCandidates(
   const plans = queries.map((tokens) => probesFor(counted.filter(({ token }) => tokens.has(token))));
   // With a LIMIT the planner prefers a sequential scan, expecting early matches. Rare tokens make that very
   // slow.
-  await transaction.script("SET LOCAL enable_seqscan = off; SET LOCAL jit = off");
+  await transaction.script("SET LOCAL enable_seqscan = off");
   const candidates = await transaction.query<SearchCandidate>(
     `SELECT ${ONE_PER_FAILURE} ${CANDIDATE_COLUMNS}
      FROM (SELECT DISTINCT * FROM jsonb_to_recordset($2::text::jsonb) AS given (tokens text[], rows integer)) AS probe,
