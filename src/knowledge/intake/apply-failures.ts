@@ -98,7 +98,8 @@ async function upsertFailures(
 
 /**
  * Updates the counts of the failures that are already stored, and returns those. It sends no texts, because
- * most events in a batch are repeats.
+ * most events in a batch are repeats. `LIMIT 1` makes the planner look each one up. It would otherwise read all of the
+ * project's failures for every batch, as long as its statistics lag behind a growing table.
  */
 function countRepeats(transaction: Transaction, projectId: string, tallies: Tally[]): Promise<FailureRow[]> {
   const rows = tallies.map(({ failure: { fingerprint }, count, first, last }) => ({
@@ -112,9 +113,10 @@ function countRepeats(transaction: Transaction, projectId: string, tallies: Tall
        occurrences = occurrences + count,
        first_seen = least(first_seen, first),
        last_seen = greatest(last_seen, CASE WHEN count > 0 THEN last END)
-     FROM jsonb_to_recordset($2::text::jsonb) AS batch (fingerprint text, count bigint, first timestamptz, last timestamptz)
-     WHERE project_id = $1 AND failures.fingerprint = batch.fingerprint
-     RETURNING id, failures.fingerprint`,
+     FROM jsonb_to_recordset($2::text::jsonb) AS batch (fingerprint text, count bigint, first timestamptz, last timestamptz),
+       LATERAL (SELECT id FROM failures WHERE project_id = $1 AND fingerprint = batch.fingerprint LIMIT 1) AS stored
+     WHERE failures.id = stored.id
+     RETURNING failures.id, failures.fingerprint`,
     [projectId, JSON.stringify(rows)],
   );
 }
