@@ -2,7 +2,14 @@
 
 import { execFile } from "node:child_process";
 import type { HookAnswer, Payload } from "../event.ts";
-import { CANNOT_START, HOST_TIMEOUT_MS, SERVE, WAIT } from "./contract.ts";
+import {
+  CANNOT_START,
+  HOST_TIMEOUT_MS,
+  RESIDENT_FAILED,
+  type ResidentFault,
+  SERVE,
+  WAIT,
+} from "./contract.ts";
 import { ResidentChild } from "./resident-child.ts";
 
 /** The hook's program and arguments. `init` puts this at the top of the plugin's file. */
@@ -11,7 +18,7 @@ declare const WAYSIGN_HOOK: readonly [string, ...string[]];
 declare const WAYSIGN_RESIDENT: boolean;
 
 const [program, ...args] = WAYSIGN_HOOK;
-const resident = WAYSIGN_RESIDENT ? new ResidentChild([program, SERVE, ...args]) : undefined;
+const resident = WAYSIGN_RESIDENT ? new ResidentChild([program, SERVE, ...args], reportFault) : undefined;
 const queues = new Map<string, Promise<unknown>>();
 const warnedSessions = new Set<string>();
 const heldForPrompt = new Map<string, HookAnswer>();
@@ -58,6 +65,10 @@ async function ask(payload: Payload): Promise<HookAnswer | undefined> {
   const outcome = (await resident?.ask(JSON.stringify(payload))) ?? "gone";
   if (outcome === "gone") return run(payload);
   return outcome === "hung" ? undefined : answerIn(outcome.line);
+}
+
+function reportFault(fault: ResidentFault): void {
+  run({ fault }, [RESIDENT_FAILED]).catch(() => {});
 }
 
 const answerIn = (stdout: string): HookAnswer | undefined => (stdout.trim() ? JSON.parse(stdout) : undefined);

@@ -31,6 +31,11 @@ export const PRE_COMMIT = "pre-commit";
 /** The argument before a host's name that makes `waysign-hook` a resident, which answers a plugin line by line. */
 export const SERVE = "serve";
 
+/** The argument before a host's name by which a plugin has its payload's `fault` logged, for `doctor`. */
+export const RESIDENT_FAILED = "resident-failed";
+
+export type ResidentFault = "hung" | "gone";
+
 /** The MCP tool that answers hooks. The server does not list it, so no model can call it. */
 export const HOOK_TOOL = "hook";
 

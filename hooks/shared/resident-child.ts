@@ -3,7 +3,7 @@
 import { type ChildProcessByStdio, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import type { Readable, Writable } from "node:stream";
-import { RESIDENT_TIMEOUT_MS } from "./contract.ts";
+import { RESIDENT_TIMEOUT_MS, type ResidentFault } from "./contract.ts";
 
 /** After this many children in a row have ended without an answer, none is started for a while. */
 const FAILURES = { max: 2, pauseMs: 60_000 };
@@ -11,10 +11,11 @@ const FAILURES = { max: 2, pauseMs: 60_000 };
 const IDLE_MS = 10 * 60_000;
 
 /** A reply's line, or why there is none. */
-export type ChildOutcome = { line: string } | "hung" | "gone";
+export type ChildOutcome = { line: string } | ResidentFault;
 
 export class ResidentChild {
   readonly #command: readonly [string, ...string[]];
+  readonly #report: (fault: ResidentFault) => void;
   #child: ChildProcessByStdio<Writable, Readable, null> | undefined;
   #settle: ((outcome: ChildOutcome) => void) | undefined;
   #turn: Promise<unknown> = Promise.resolve();
@@ -22,8 +23,10 @@ export class ResidentChild {
   #failures = 0;
   #failedAtMs = 0;
 
-  constructor(command: readonly [string, ...string[]]) {
+  /** `report` is not called for one child that is gone, since that is also how an outdated one makes way. */
+  constructor(command: readonly [string, ...string[]], report: (fault: ResidentFault) => void) {
     this.#command = command;
+    this.#report = report;
   }
 
   /** Sends one payload at a time, so that a reply's place says what it answers. It never rejects. */
@@ -52,6 +55,7 @@ export class ResidentChild {
       [this.#failures, this.#failedAtMs] = [this.#failures + 1, Date.now()];
       // If a hung child woke up later, it would mark mail as read that nobody waits for.
       this.#end((child) => child.kill("SIGKILL"));
+      if (outcome === "hung" || this.#failures >= FAILURES.max) this.#report(outcome);
     }
     return outcome;
   }

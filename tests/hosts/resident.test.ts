@@ -1,8 +1,10 @@
 // Hooks that a resident process answers, in the real hosts, while that process is in every kind of trouble.
-import { readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
+import { CLI_PATH } from "../../src/core/package.ts";
 import { PLAYBOOK } from "../guides/playbooks/support.ts";
 import { SOON } from "../support/sandbox.ts";
 import { writeFiles } from "../support/scratch.ts";
@@ -23,7 +25,7 @@ async function setUp(driver) {
   const { WAYSIGN_HOME: data, HOME: home } = machine.box.env;
   const agent = `${driver.name}-payments`;
   return {
-    ...{ machine, worktree, home },
+    ...{ machine, worktree, home, agent },
     residents: () =>
       processesIn(worktree, driver === claude ? /waysign\.cjs mcp/ : /waysign-hook\.cjs serve/),
     send: (text) => machine.waysign("send", agent, text, "--as", "lead"),
@@ -33,16 +35,29 @@ async function setUp(driver) {
       const text = readFileSync(join(data, "bin", launcher), "utf8");
       writeFiles(data, { [`bin/${launcher}`]: text.replace("\n", () => `\n${line}\n`) });
     },
-    async doctor() {
+    async doctor(check = "residents") {
       const { checks } = await machine.box.json(machine.repo, ["doctor"], { exit: [0, 1, 4] });
-      return checks.find(({ name }) => name === "residents").message;
+      return checks.find(({ name }) => name === check).message;
     },
   };
 }
 
+/** A copy of this waysign that has one more migration of the board. Returns a function that runs it. */
+function laterRelease({ box, repo }) {
+  const [root, folder] = [join(CLI_PATH, "../../.."), box.folder("later")];
+  for (const name of ["dist", "migrations", "hooks/skills", "package.json"])
+    cpSync(join(root, name), join(folder, name), { recursive: true });
+  symlinkSync(join(root, "node_modules"), join(folder, "node_modules"));
+  writeFiles(folder, { "migrations/board/999-later.sql": "CREATE TABLE later (id INTEGER);" });
+  rmSync(join(folder, "dist/checksums.json"));
+  const program = join(folder, relative(root, CLI_PATH));
+  return (...words) =>
+    execFileSync(process.execPath, [program, ...words], { cwd: repo, env: box.env, stdio: "pipe" });
+}
+
 describe.each([claude, opencode, dsh])("$name", (driver) => {
   test("a resident answers, notices what changes, and may die, hang or be outdated without losing mail", async () => {
-    const { machine, worktree, residents, send, unread, prepend } = await setUp(driver);
+    const { machine, worktree, residents, send, unread, prepend, doctor } = await setUp(driver);
     const log = join(machine.box.folder("log"), "starts");
     prepend("waysign-hook", `echo "$1" >> '${log}'`);
     const programStarts = () =>
@@ -82,6 +97,7 @@ describe.each([claude, opencode, dsh])("$name", (driver) => {
     if (residents().includes(hung)) process.kill(hung, "SIGCONT");
     seen += await session.shell("echo working");
     expect([seen.split("Mail four").length - 1, await unread()]).toEqual([1, 0]);
+    if (driver !== claude) await expect.poll(() => doctor("hook faults"), SOON).toContain("did not answer");
 
     prepend("waysign-hook", ": upgraded");
     await send("Mail five");
@@ -90,16 +106,60 @@ describe.each([claude, opencode, dsh])("$name", (driver) => {
     await session.finish();
     await expect.poll(residents, SOON).toEqual([]);
   });
+
+  test("a resident that is older than the board shows no error, and the later release delivers the mail", async () => {
+    const { machine, worktree, agent, residents } = await setUp(driver);
+    const session = await machine.start(driver, worktree);
+    await session.shell("echo ready");
+    expect(residents()).toHaveLength(1);
+    const later = laterRelease(machine);
+    later("send", agent, "Mail one", "--as", "lead");
+    expect(await session.shell("echo working")).not.toMatch(/Mail one|error/i);
+    later("init", "--host", driver.name);
+    expect(await session.shell("echo working")).toContain("Mail one");
+  });
+
+  test("the model cannot call the hook's tool", async () => {
+    const { machine, worktree, agent } = await setUp(driver);
+    const session = await machine.start(driver, worktree);
+    const forged = { hook_event_name: "PreToolUse", session_id: "forged", cwd: machine.worktree("other") };
+    expect(await session.mcp("hook", forged)).toMatch(/no such tool|unavailable tool|unknown tool/i);
+    expect((await machine.agents()).map(({ name }) => name)).toEqual([agent]);
+  });
+});
+
+describe.each([opencode, dsh])("$name's plugin", (driver) => {
+  test.each([
+    ["never comes up", "exec sleep 60", "did not answer"],
+    ["cannot start", "exit 1", "keeps ending"],
+  ])("with a resident that %s, the program delivers the mail and doctor says why", async (_, spoilt, why) => {
+    const { machine, worktree, send, prepend, doctor } = await setUp(driver);
+    prepend("waysign-hook", `[ "$1" = serve ] && ${spoilt}`);
+    const session = await machine.start(driver, worktree);
+    await session.shell("echo ready");
+    await send("Mail one");
+    const seen = await session.shell("echo working");
+    expect([seen.includes("Mail one"), /error/i.test(seen)], seen).toEqual([true, false]);
+    expect(await doctor("hook faults")).toContain(why);
+  });
+
+  test("with `hooks.resident` off, the program answers", async () => {
+    const { machine, worktree, send, residents, doctor } = await setUp(driver);
+    await machine.waysign("config", "set", "hooks.resident", "false");
+    await machine.waysign("init", "--host", driver.name);
+    const session = await machine.start(driver, worktree);
+    await send("Mail one");
+    expect(await session.shell("echo working")).toContain("Mail one");
+    expect([residents(), await doctor()]).toEqual([[], expect.stringContaining("is off")]);
+  });
 });
 
 describe("claude in a terminal", () => {
-  test("the model cannot call the hook's tool, and a server that dies or hangs shows no error", async () => {
+  test("a server that dies or hangs shows no error", async () => {
     const { machine, worktree, residents, send, doctor } = await setUp(claude);
     const terminal = await machine.openTerminal(claude, worktree);
     const session = await machine.startIn(terminal, claude, worktree);
-    const forged = { hook_event_name: "PreToolUse", session_id: "forged", cwd: machine.worktree("other") };
-    expect(await session.mcp("hook", forged)).toContain("No such tool");
-    expect((await machine.agents()).map(({ name }) => name)).toEqual([session.agent]);
+    await session.shell("echo ready");
 
     process.kill(residents()[0], "SIGSTOP");
     await session.shell("echo working");

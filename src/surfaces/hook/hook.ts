@@ -9,6 +9,7 @@ import {
   CHECK_SERVER,
   IF_ON,
   PRE_COMMIT,
+  RESIDENT_FAILED,
   SERVE,
   SERVER_ENDED,
   WAIT,
@@ -19,7 +20,7 @@ import { expectShortRun } from "../../core/startup/tuning.ts";
 import { runThroughLauncher } from "../../core/system/launchers.ts";
 import type { Caller } from "../../core/workspace/workspace.ts";
 import { answerCall, type HookCall, hookCall } from "./answer.ts";
-import { logFault } from "./hook-faults.ts";
+import { logFault, logResidentFault } from "./hook-faults.ts";
 import { readPayload, writeOut } from "./hook-streams.ts";
 import { hostProcess } from "./session/host-process.ts";
 import type { HookOrigin } from "./session/session-agent.ts";
@@ -34,7 +35,7 @@ type HandledKind = HostEvent["kind"] | undefined;
  * hook must write nothing in a folder where waysign is not active.
  */
 export async function runHook(args: readonly string[], env: Env): Promise<HandledKind> {
-  const mode = [WAIT, SERVE].find((word) => word === args[0]);
+  const mode = [WAIT, SERVE, RESIDENT_FAILED].find((word) => word === args[0]);
   const name = args[mode ? 1 : 0];
   const host = ADAPTERS.find((adapter) => adapter.name === name);
   const installedFor = args.includes(IF_ON) ? "user" : "project";
@@ -45,6 +46,7 @@ export async function runHook(args: readonly string[], env: Env): Promise<Handle
     else if (!host) await writeOut(2, USAGE);
     else if (mode === SERVE)
       await (await import("./resident/serve.ts")).servePlugin({ host, installedFor }, env);
+    else if (mode === RESIDENT_FAILED) logResidentFault(parseObject(await readPayload()), env, host.name);
     else {
       const call = await readCall({ host, installedFor }, env);
       if (!mode) return await answerOnce(call, args, env);

@@ -1,10 +1,12 @@
 // Hooks that a process answers which is already there: Claude Code's MCP server, and a plugin's child.
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { claude } from "../../../hooks/claude/adapter.ts";
 import { MODEL_CALL_ID, payloadOf, TOOL_EVENTS } from "../../../hooks/claude/tool-hooks.ts";
+import { RESIDENT_FAILED } from "../../../hooks/shared/contract.ts";
 import { ResidentChild } from "../../../hooks/shared/resident-child.ts";
 import { HOOK_PATH } from "../../../src/core/package.ts";
 import { PLAYBOOK } from "../../guides/playbooks/support.ts";
@@ -178,7 +180,8 @@ test("a plugin's child answers in order, and one that has died or hangs is repla
     "serve",
     "generic",
   ];
-  const child = new ResidentChild(["env", "-i", ...variables, ...command]);
+  const faults = [];
+  const child = new ResidentChild(["env", "-i", ...variables, ...command], (fault) => faults.push(fault));
   const pid = () => Number(readFileSync(pidFile, "utf8"));
   const ask = (event) => child.ask(JSON.stringify({ event, session: "one", cwd: repo }));
   const [started, stopped] = await Promise.all([ask("session_start"), ask("stop")]);
@@ -193,5 +196,22 @@ test("a plugin's child answers in order, and one that has died or hangs is repla
   expect(await ask("prompt")).toBe("hung");
   expect((await ask("prompt")).line).toContain("Rebase first");
   expect(pid()).not.toBe(first);
+  expect(faults).toEqual(["hung"]);
   process.kill(pid(), "SIGKILL");
+});
+
+test("a plugin's child that keeps ending is reported once, and doctor tells of it", async () => {
+  const faults = [];
+  const child = new ResidentChild(["false"], (fault) => faults.push(fault));
+  for (let call = 0; call < 4; call++) expect(await child.ask("{}")).toBe("gone");
+  expect(faults).toEqual(["gone"]);
+
+  const { box, repo } = await installed();
+  const input = JSON.stringify({ fault: faults[0] });
+  execFileSync(process.execPath, [HOOK_PATH, RESIDENT_FAILED, "opencode"], { env: box.env, input });
+  const { checks } = await box.json(repo, ["doctor"], { exit: [0, 1, 4] });
+  expect(checks.find(({ name }) => name === "hook faults")).toMatchObject({
+    state: "degraded",
+    message: expect.stringContaining("opencode: Its resident keeps ending"),
+  });
 });
