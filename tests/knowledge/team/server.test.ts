@@ -102,6 +102,14 @@ describe.runIf(hasServer)(
       expect((await (await joinProject(knowledge)).push(failureEvent("boom"))).position).toBe(1);
     });
 
+    test("queries are not compiled, even where the server's settings ask for it", async () => {
+      const { asAdmin, name, url } = await newDatabase();
+      await asAdmin(`ALTER DATABASE ${name} SET jit = on`);
+      const db = openServer(url, { password: PASSWORD });
+      onTestFinished(() => db.close());
+      expect(await db.query("SHOW jit")).toEqual([{ jit: "off" }]);
+    });
+
     test("a missing extension gets the statement for an administrator", async () => {
       const { asAdmin, url } = await newDatabase();
       const db = openServer(url, { password: PASSWORD });
