@@ -1,12 +1,15 @@
 // V8's defaults suit a busy server. These suit a process that ends after some milliseconds, or one that mostly waits.
-import { changeFlags, turnOff, turnOn } from "./v8-flags.ts";
+import { changeFlags, type FlagChange, turnOff, turnOn } from "./v8-flags.ts";
 
 /**
  * The last V8 that is known to have these flags. V8 prints an error for an unknown one, so later versions
  * keep their defaults.
  */
 const V8_MAJOR_MAX = 14;
-const hasFlags = Number.parseInt(process.versions.v8, 10) <= V8_MAJOR_MAX;
+/** Node 24 has this V8, and with it a second optimising compiler. */
+const MAGLEV_SINCE_V8_MAJOR = 13;
+const V8_MAJOR = Number.parseInt(process.versions.v8, 10);
+const hasFlags = V8_MAJOR <= V8_MAJOR_MAX;
 
 /** With more input than this, optimised code wins. */
 const SHORT_RUN_CHARS_MAX = 64 * 1024;
@@ -23,7 +26,7 @@ export function expectShortRun(chars = 0): void {
     ["--regexp-tier-up-ticks=0", "--regexp-tier-up-ticks=1"],
     turnOff("regexp-optimization"),
     turnOff("sparkplug"),
-    turnOff("turbofan"),
+    ...withoutOptimisers(),
     turnOff("parallel-scavenge"),
   );
 }
@@ -37,6 +40,12 @@ export function expectLongWait(): void {
   changeFlags(
     ["--semi-space-growth-factor=1", "--semi-space-growth-factor=2"],
     turnOn("optimize-for-size"),
-    turnOff("turbofan"),
+    ...withoutOptimisers(),
   );
+}
+
+/** Maglev is left alone where it is off by default, since undoing the change would turn it on. */
+function withoutOptimisers(): FlagChange[] {
+  const hasMaglev = V8_MAJOR >= MAGLEV_SINCE_V8_MAJOR;
+  return [turnOff("turbofan"), ...(hasMaglev ? [turnOff("maglev")] : [])];
 }
