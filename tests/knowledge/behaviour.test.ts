@@ -124,6 +124,26 @@ for (const engine of engines) {
         ]);
       });
 
+      test("a lookup gives the same fixes as the failure's detail, whether or not one is revised", async () => {
+        const project = await joinProject(knowledge);
+        const [first, other] = [fixEvent("boom", "one"), fixEvent("boom", "another")];
+        const { fixId, versionId, sighting } = first.payload;
+        const request = { projectId: project.projectId, value: sighting.failure.fingerprint, limit: 3 };
+        const byId = (fixes) => Object.fromEntries(fixes.map((fix) => [fix.id, fix]));
+        const steps = [
+          [failureEvent("boom")],
+          [first, other, outcomeEvent(other, "east", "success")],
+          [event("review", { fixId, versionId, verdict: "approved" })],
+          [revisionEvent(first, "two")],
+          [revisionEvent(other, "yet another"), revisionEvent(other, "the last")],
+        ];
+        for (const events of steps) {
+          expect((await project.push(...events)).refusals).toEqual([]);
+          const [{ fixes }] = (await knowledge.lookUp(request)).found;
+          expect(byId(fixes)).toEqual(byId((await project.failure("boom")).fixes.map(({ fix }) => fix)));
+        }
+      });
+
       test("the same fix from two machines is one, and does not undo a revision", async () => {
         const project = await joinProject(knowledge);
         const first = fixEvent("boom", "one");

@@ -28,15 +28,18 @@ const versionJson = (version: string): string => `jsonb_build_object(
 const REVISION_ID = revisionIdAfter("current.number");
 
 /**
- * A `Fix` as JSON. `sighting` is the occurrence that it was made for. `quiet_until` is set while an observed
- * fix waits for a second agent to need it. `revision` is a newer version that waits for approval.
+ * A `Fix` as JSON, without its `revision`. `sighting` is the occurrence that it was made for. `quiet_until` is set
+ * while an observed fix waits for a second agent to need it.
  */
-export const FIX_JSON = `${versionJson("current")} || jsonb_build_object(
+const UNREVISED_FIX_JSON = `${versionJson("current")} || jsonb_build_object(
   'id', fixes.id, 'global', fixes.scope_id = '${GLOBAL_SCOPE}', 'projectId', fixes.project_id,
   'sighting', fixes.sighting
 ) || jsonb_strip_nulls(jsonb_build_object(
   'authorId', fixes.author_id, 'change', fixes.change, 'quietUntil', ${isoText("fixes.quiet_until")})
-) || coalesce(
+)`;
+
+/** A `Fix` as JSON. `revision` is a newer version that waits for approval. */
+export const FIX_JSON = `${UNREVISED_FIX_JSON} || coalesce(
   (SELECT jsonb_build_object('revision', ${versionJson("revision")}) FROM scored_versions AS revision
    WHERE revision.id = ${REVISION_ID}), '{}')`;
 
@@ -48,10 +51,21 @@ export const CURRENT_FIXES = `fixes, LATERAL (
   SELECT * FROM scored_versions WHERE id = ${CURRENT_VERSION_ID} LIMIT 1
 ) AS current`;
 
+const appliesTo = (fingerprint: string): string =>
+  `fixes.fingerprint = ${fingerprint} AND fixes.scope_id IN ($1, '${GLOBAL_SCOPE}')`;
+
 /** An SQL expression: the fixes of one fingerprint that apply in project $1, as a JSON array. */
 export const fixesJsonOf = (fingerprint: string): string =>
-  `(SELECT coalesce(jsonb_agg(${FIX_JSON}), '[]') FROM ${CURRENT_FIXES}
-    WHERE fixes.fingerprint = ${fingerprint} AND fixes.scope_id IN ($1, '${GLOBAL_SCOPE}'))`;
+  `(SELECT coalesce(jsonb_agg(${FIX_JSON}), '[]') FROM ${CURRENT_FIXES} WHERE ${appliesTo(fingerprint)})`;
+
+/**
+ * The same, but null if one of them has been revised. Most fixes have only one version, and choosing among several
+ * doubles the time that a statement takes to plan.
+ */
+export const unrevisedFixesJsonOf = (fingerprint: string): string =>
+  `(SELECT CASE WHEN bool_or(current.number > 1) THEN NULL ELSE coalesce(jsonb_agg(${UNREVISED_FIX_JSON}), '[]') END
+    FROM fixes, LATERAL (SELECT * FROM scored_versions WHERE fix_id = fixes.id LIMIT 2) AS current
+    WHERE ${appliesTo(fingerprint)})`;
 
 /** The fix of that id, if it is the project's own or a global one. */
 export async function storedFix(db: Queryable, projectId: string, id: string): Promise<Fix | undefined> {

@@ -14,11 +14,8 @@ const MARKS = `(
   FROM failures WHERE project_id = $1 AND fingerprint = entry.fingerprint
 )`;
 
-/**
- * Selects the fixes of the row `entry`, its marks, and whether it has links. Only the few linked failures need
- * further queries.
- */
-export const OWN_FIXES = `${fixesJsonOf("entry.fingerprint")} AS fixes, ${MARKS} AS marks, ${IS_LINKED} AS "isLinked"`;
+/** Selects the marks of the row `entry`, and whether it has links. Only the few linked failures need further queries. */
+export const MARKS_AND_LINKS = `${MARKS} AS marks, ${IS_LINKED} AS "isLinked"`;
 
 export interface OwnFixes {
   fixes: Fix[];
@@ -35,7 +32,8 @@ export async function withFixes(
 ): Promise<FoundFailure[]> {
   if (failures.length === 0) return [];
   const rows = await db.query<OwnFixes>(
-    `SELECT ${OWN_FIXES} FROM unnest($2::text[]) WITH ORDINALITY AS entry (fingerprint, place) ORDER BY place`,
+    `SELECT ${fixesJsonOf("entry.fingerprint")} AS fixes, ${MARKS_AND_LINKS}
+     FROM unnest($2::text[]) WITH ORDINALITY AS entry (fingerprint, place) ORDER BY place`,
     [projectId, failures.map(({ fingerprint }) => fingerprint)],
   );
   const entries = failures.map((failure, index) => ({

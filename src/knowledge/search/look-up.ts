@@ -4,9 +4,10 @@ import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
+import { unrevisedFixesJsonOf } from "../fixes/fixes.ts";
 import type { ExactMatches, ExactMatchField, FoundFailure } from "../model/failures.ts";
 import { CANDIDATE_COLUMNS, ONE_PER_FAILURE, type SearchCandidate, WITH_FIX_FIRST } from "./candidates.ts";
-import { IS_LINKED, OWN_FIXES, type OwnFixes, withFixes, withLinkedFixes } from "./found.ts";
+import { IS_LINKED, MARKS_AND_LINKS, type OwnFixes, withFixes, withLinkedFixes } from "./found.ts";
 
 const IN_SCOPE = `scope_id IN ($1, '${GLOBAL_SCOPE}')`;
 const FINGERPRINT = /^[0-9a-f]{12}$/i;
@@ -29,6 +30,7 @@ const MAY_HAVE_FIX = `(entry.fingerprint IN (SELECT fingerprint FROM fixes WHERE
 
 const lookUpInput = z.extend(field.page, { value: field.longText, onlyFixed: z.optional(z.boolean()) });
 type LookUp = z.output<typeof lookUpInput>;
+type Entry = SearchCandidate & { score: number };
 
 /**
  * Finds the failures in which one whole field, such as the error code, equals `value`. The answer is the first
@@ -49,16 +51,20 @@ export const lookUpCall = defineCall({
 
 /** A fingerprint of older rules leads to several failures, if newer rules have split it. */
 async function byFingerprint(db: Queryable, { projectId, value, limit }: LookUp): Promise<FoundFailure[]> {
-  const entries = await db.query<SearchCandidate & OwnFixes & { score: number }>(
-    `SELECT ${ONE_PER_FAILURE} ${CANDIDATE_COLUMNS}, 1 AS score, ${OWN_FIXES} FROM search_entries AS entry
-     WHERE ${IN_SCOPE} AND fingerprint IN (
-       SELECT lower($2) UNION SELECT fingerprint FROM former_fingerprints WHERE project_id = $1 AND former = lower($2)
+  const entries = await db.query<Entry & (OwnFixes | { fixes: null })>(
+    `SELECT ${ONE_PER_FAILURE} ${CANDIDATE_COLUMNS}, 1 AS score,
+       ${unrevisedFixesJsonOf("entry.fingerprint")} AS fixes, ${MARKS_AND_LINKS}
+     FROM search_entries AS entry
+     WHERE ${IN_SCOPE} AND fingerprint = ANY(
+       lower($2) || ARRAY(SELECT fingerprint FROM former_fingerprints WHERE project_id = $1 AND former = lower($2))
      ) ORDER BY ${WITH_FIX_FIRST}`,
     [projectId, value],
   );
   const unfixed = ({ fixText }: SearchCandidate): number => Number(fixText === null);
-  const fixedFirst = entries.sort((first, second) => unfixed(first) - unfixed(second));
-  return withLinkedFixes(db, projectId, fixedFirst.slice(0, limit));
+  const fixedFirst = entries.sort((first, second) => unfixed(first) - unfixed(second)).slice(0, limit);
+  return fixedFirst.every((entry) => entry.fixes !== null)
+    ? withLinkedFixes(db, projectId, fixedFirst)
+    : withFixes(db, projectId, fixedFirst);
 }
 
 async function bySharedFields(
